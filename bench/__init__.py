@@ -1,0 +1,1 @@
+"""A benchmark suite and leaderboard for causal discovery."""

@@ -1,0 +1,1 @@
+"""Speed and memory benchmarks for asv. Each kernel is timed beside its plain form."""

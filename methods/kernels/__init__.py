@@ -1,0 +1,1 @@
+"""Numerical code that several methods share. The registry does not import it."""
