@@ -1,0 +1,46 @@
+"""The Dhir layout: an array of (pairs, samples, 2), and one of targets."""
+
+from pathlib import Path
+
+import numpy as np
+
+from causalboard.datasets.layouts.arrays import read_array
+from causalboard.errors import InputError
+from causalboard.problems import Problem
+
+DESCRIPTION = "Dhir: NAME_pairs.npy with NAME_targets.npy beside it"
+
+
+def matches(path: Path) -> bool:
+    if not (path.name.endswith("_pairs.npy") and path.is_file()):
+        return False
+    if _targets_beside(path).is_file():
+        return True
+    try:
+        # Without targets, only its three axes tell it from a plain table of that name.
+        return np.lib.format.open_memmap(path, mode="r").ndim == 3
+    except (ValueError, EOFError):
+        return False
+
+
+def read(path: Path, targets: Path | None = None) -> list[Problem]:
+    targets = targets or _targets_beside(path)
+    pairs, directions = read_array(path), read_array(targets).ravel()
+    if pairs.ndim != 3 or pairs.shape[1] < 2 or pairs.shape[2] != 2:
+        raise InputError(f"{path}: expected the shape (pairs, samples, 2), found {pairs.shape}.")
+    if len(directions) != len(pairs):
+        raise InputError(f"{targets}: {len(directions)} targets for {len(pairs)} pairs.")
+    for index, direction in enumerate(directions):
+        if direction not in (1, -1):
+            raise InputError(
+                f"{targets}, index {index}: the target is {direction:g}. "
+                "Use 1 where the first column is the cause, else -1."
+            )
+    return [
+        Problem(samples, direction=int(direction), name=f"pair{number}")
+        for number, (samples, direction) in enumerate(zip(pairs, directions, strict=True), 1)
+    ]
+
+
+def _targets_beside(path: Path) -> Path:
+    return path.with_name(path.stem.removesuffix("_pairs") + "_targets.npy")

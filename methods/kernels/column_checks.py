@@ -1,0 +1,44 @@
+"""Refusals for tables on which linear graph methods have no answer."""
+
+import numpy as np
+
+from causalboard.errors import InputError
+from causalboard.problems import Matrix
+
+# Columns count as dependent where a unit combination of the standardised columns has less variance
+# than this. Round-off in a correlation matrix is about 1e-15.
+_SINGULAR_VARIANCE = 1e-13
+
+
+def standardised(samples: Matrix) -> Matrix:
+    """The columns with zero mean and unit variance. None may be constant."""
+    if (constant := np.flatnonzero(np.ptp(samples, axis=0) == 0)).size:
+        raise InputError(f"Constant: {_name(constant)}. Leave constant columns out.")
+    centred = samples - samples.mean(axis=0)
+    centred /= np.abs(centred).max(axis=0)  # so that squares neither overflow nor vanish
+    return centred / centred.std(axis=0)
+
+
+def full_rank_standardised(samples: Matrix) -> Matrix:
+    """The standardised columns, if each can be regressed on all the others with some residual."""
+    rows, columns = samples.shape
+    # Fisher's z test has rows - 3 - (columns - 2) degrees of freedom at its largest set.
+    if rows < columns + 2:
+        raise InputError(
+            f"{rows} rows are too few for {columns} columns: this method needs at least "
+            f"{columns + 2}. Add rows or pick fewer columns."
+        )
+    scaled = standardised(samples)
+    variances, combinations = np.linalg.eigh(scaled.T @ scaled / rows)
+    if (singular := variances < _SINGULAR_VARIANCE).any():
+        involved = np.flatnonzero(np.linalg.norm(combinations[:, singular], axis=1) > 1e-4)
+        raise InputError(
+            f"Linearly dependent: {_name(involved)}. One is a copy, a multiple or a sum of the "
+            "others. Leave it out."
+        )
+    return scaled
+
+
+def _name(indices: Matrix) -> str:
+    numbers = ", ".join(str(index + 1) for index in indices)
+    return f"column{'s' * (len(indices) > 1)} {numbers} (counting from 1)"
