@@ -17,6 +17,11 @@ def hsic(a: Vector, b: Vector) -> float:
     return float(hsic_statistics(a[:, None], b[:, None])[0, 0])
 
 
+def log_hsic(a: Vector, b: Vector) -> float:
+    """The logarithm of HSIC, finite even for a constant. It still ranks where p-values are 0."""
+    return float(np.log(hsic(a, b) + 1e-12))
+
+
 def hsic_statistics(A: Matrix, B: Matrix) -> Matrix:
     """[i, j] is the HSIC of A[:, i] and B[:, j]."""
     return _statistics(_factors(A), _factors(B))

@@ -39,7 +39,7 @@ def gaussian_factor(
         # The cap keeps denormal numbers, which are slow, out of the factor.
         column = np.exp(-0.5 * np.minimum((points - points[pivot]) ** 2, 200))
         column -= factor[:rank, pivot] @ factor[:rank]
-        factor[rank] = column / np.sqrt(column[pivot])
+        factor[rank] = column / np.sqrt(error[pivot])
         error = np.maximum(error - factor[rank] ** 2, 0)
         rank += 1
     unsorted = np.empty((len(points), rank))
