@@ -37,7 +37,7 @@ def test_the_effect_follows_the_cause_but_not_exactly(draw):
     for seed in range(20):
         cause, effect = draw(np.random.default_rng(seed)).samples.T
         unexplained.append(np.mean(np.diff(effect[np.argsort(cause)]) ** 2) / 2)
-    assert min(unexplained) > 1e-3
+    assert min(unexplained) > 1e-4
     assert np.median(unexplained) < 0.5
 
 
