@@ -31,12 +31,12 @@ def matches(path: Path) -> bool:
         return _OPENING.search(stream.read(1024)) is not None
 
 
-def read(path: Path, targets: Path | None = None) -> list[Problem]:
+def read(path: Path) -> list[Problem]:
     header, pairs = _records(path, ("SampleID", "A", "B"))
     if "Target" in header:
         targets, labels = path, pairs
     else:
-        targets = targets or _targets_beside(path)
+        targets = _targets_beside(path)
         _, labels = _records(targets, ("SampleID", "Target"))
     if missing := [name for name in labels if name not in pairs]:
         raise InputError(

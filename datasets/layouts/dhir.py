@@ -14,7 +14,7 @@ DESCRIPTION = "Dhir: NAME_pairs.npy with NAME_targets.npy beside it"
 def matches(path: Path) -> bool:
     if not (path.name.endswith("_pairs.npy") and path.is_file()):
         return False
-    if _targets_beside(path).is_file():
+    if _own_targets(path).is_file():
         return True
     try:
         # Without targets, only its three axes tell it from a plain table of that name.
@@ -23,8 +23,11 @@ def matches(path: Path) -> bool:
         return False
 
 
-def read(path: Path, targets: Path | None = None) -> list[Problem]:
-    targets = targets or _targets_beside(path)
+def read(path: Path) -> list[Problem]:
+    targets = _own_targets(path)
+    # The authors' repository has a folder for each collection, and one name for all targets.
+    if not targets.is_file() and path.with_name("target_pairs.npy").is_file():
+        targets = path.with_name("target_pairs.npy")
     pairs, directions = read_array(path), read_array(targets).ravel()
     if pairs.ndim != 3 or pairs.shape[1] < 2 or pairs.shape[2] != 2:
         raise InputError(f"{path}: expected the shape (pairs, samples, 2), found {pairs.shape}.")
@@ -42,5 +45,5 @@ def read(path: Path, targets: Path | None = None) -> list[Problem]:
     ]
 
 
-def _targets_beside(path: Path) -> Path:
+def _own_targets(path: Path) -> Path:
     return path.with_name(path.stem.removesuffix("_pairs") + "_targets.npy")
