@@ -10,13 +10,9 @@ from causalboard.problems import Matrix
 _SINGULAR_VARIANCE = 1e-13
 
 
-def standardised(samples: Matrix) -> Matrix:
-    """The columns with zero mean and unit variance. None may be constant."""
+def refuse_constant(samples: Matrix) -> None:
     if (constant := np.flatnonzero(np.ptp(samples, axis=0) == 0)).size:
         raise InputError(f"Constant: {_name(constant)}. Leave constant columns out.")
-    centred = samples - samples.mean(axis=0)
-    centred /= np.abs(centred).max(axis=0)  # so that squares neither overflow nor vanish
-    return centred / centred.std(axis=0)
 
 
 def full_rank_standardised(samples: Matrix) -> Matrix:
@@ -28,7 +24,10 @@ def full_rank_standardised(samples: Matrix) -> Matrix:
             f"{rows} rows are too few for {columns} columns: this method needs at least "
             f"{columns + 2}. Add rows or pick fewer columns."
         )
-    scaled = standardised(samples)
+    refuse_constant(samples)
+    scaled = samples - samples.mean(axis=0)
+    scaled /= np.abs(scaled).max(axis=0)  # so that squares neither overflow nor vanish
+    scaled /= scaled.std(axis=0)
     variances, combinations = np.linalg.eigh(scaled.T @ scaled / rows)
     if (singular := variances < _SINGULAR_VARIANCE).any():
         involved = np.flatnonzero(np.linalg.norm(combinations[:, singular], axis=1) > 1e-4)

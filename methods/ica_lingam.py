@@ -1,0 +1,26 @@
+"""ICA-LiNGAM: permute a linear ICA's unmixing matrix until it is nearly triangular."""
+
+from importlib import import_module
+
+from causalboard.declare import method
+from causalboard.methods.kernels.causal_learn_graphs import lingam_prediction
+from causalboard.methods.kernels.column_checks import full_rank_standardised
+from causalboard.problems import Matrix, Prediction
+
+
+@method(
+    "ica-lingam",
+    takes="samples",
+    returns="dag",
+    cite="Shimizu, Hoyer, Hyvärinen and Kerminen (2006). A linear non-Gaussian acyclic model for "
+    "causal discovery. JMLR 7.",
+    backends=("causal-learn", "scikit-learn"),
+    warm_up=lambda **_: import_module("causallearn.search.FCMBased.lingam"),
+)
+def ica_lingam(samples: Matrix, *, seed: int = 0) -> Prediction:
+    """LiNGAM by FastICA on standardised columns, pruned by the adaptive lasso."""
+    from causallearn.search.FCMBased.lingam import ICALiNGAM
+
+    # The order comes from the sizes of coefficients, so raw columns would let their units vote.
+    scaled = full_rank_standardised(samples)
+    return lingam_prediction(ICALiNGAM(random_state=seed % 2**32).fit(scaled))
