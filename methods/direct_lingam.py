@@ -21,4 +21,5 @@ def direct_lingam(samples: Matrix) -> Prediction:
     """DirectLiNGAM with pairwise likelihood ratios, pruned by the adaptive lasso."""
     from causallearn.search.FCMBased.lingam import DirectLiNGAM
 
-    return lingam_prediction(DirectLiNGAM().fit(full_rank_standardised(samples)))
+    scaled = full_rank_standardised(samples)
+    return lingam_prediction(DirectLiNGAM().fit(scaled), scaled)

@@ -3,13 +3,12 @@
 from importlib import import_module
 
 from causalboard.declare import method
-from causalboard.methods.kernels.causal_learn_graphs import (
-    adjacency_from_marks,
-    bic_parameters,
-    seeded_random,
-)
-from causalboard.methods.kernels.column_checks import full_rank_standardised
 from causalboard.problems import Matrix
+
+
+def _warm_up(**_: object) -> None:
+    import_module("causallearn.search.PermutationBased.GRaSP")
+    import_module("causalboard.methods.kernels.order_search")
 
 
 @method(
@@ -19,13 +18,12 @@ from causalboard.problems import Matrix
     cite="Lam, Andrews and Ramsey (2022). Greedy relaxations of the sparsest permutation "
     "algorithm. UAI.",
     backends=("causal-learn",),
-    warm_up=lambda **_: import_module("causallearn.search.PermutationBased.GRaSP"),
+    warm_up=_warm_up,
 )
-def grasp(samples: Matrix, *, penalty: float = 4.0, seed: int = 0) -> Matrix:
+def grasp(samples: Matrix, *, penalty: float = 2.0, restarts: int = 5, seed: int = 0) -> Matrix:
     """GRaSP at depth 3 on the linear-Gaussian BIC, its penalty times `penalty`."""
     from causallearn.search.PermutationBased import GRaSP
 
-    scaled = full_rank_standardised(samples)
-    with seeded_random(seed):
-        found = GRaSP.grasp(scaled, depth=3, parameters=bic_parameters(penalty), verbose=False)
-    return adjacency_from_marks(found.graph)
+    from causalboard.methods.kernels.order_search import best_of_restarts
+
+    return best_of_restarts(GRaSP.grasp, samples, penalty, restarts, seed)

@@ -18,9 +18,10 @@ from causalboard.problems import Matrix, Prediction
     warm_up=lambda **_: import_module("causallearn.search.FCMBased.lingam"),
 )
 def ica_lingam(samples: Matrix, *, seed: int = 0) -> Prediction:
-    """LiNGAM by FastICA on standardised columns, pruned by the adaptive lasso."""
+    """LiNGAM by FastICA on the columns in their own units, pruned by the adaptive lasso."""
     from causallearn.search.FCMBased.lingam import ICALiNGAM
 
-    # The order comes from the sizes of coefficients, so raw columns would let their units vote.
-    scaled = full_rank_standardised(samples)
-    return lingam_prediction(ICALiNGAM(random_state=seed % 2**32).fit(scaled))
+    # Only as a check. The order comes from the sizes of coefficients, and standardising shrinks
+    # those into columns of large variance until they pass for noise.
+    full_rank_standardised(samples)
+    return lingam_prediction(ICALiNGAM(random_state=seed % 2**32).fit(samples), samples)

@@ -20,7 +20,8 @@ SEPARATORS = {".csv": ",", ".tab": "\t", ".tsv": "\t"}
 
 # A user's plain table may have the same headings, but not several numbers in one cell.
 _OPENING = re.compile(
-    rb'SampleID"?[,\t]"?A"?[,\t]"?B"?([,\t].*)?\s+[^,\t]*[,\t][" ]*[^\s,"]+ +[-+.\d]'
+    rb'SampleID"?[,\t]"?A"?[,\t]"?B\b.*\n'
+    rb'\s*[^,\t\n]*[,\t][" ]*[^\s,"]+ +[^\s,"]'  # an id, then two words in the cell of A
 )
 
 

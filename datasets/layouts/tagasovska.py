@@ -25,7 +25,9 @@ def read(path: Path) -> list[Problem]:
             )
         file = path / f"pair_{number}.txt"
         # The headings give the answer away, so they are dropped.
-        _, *rows = read_rows(file, ",")
+        (first_line, headings), *rows = read_rows(file, ",")
+        if headings[0].strip().isdecimal():
+            raise InputError(f"{file}, line {first_line}: expected headings, found a sample.")
         require_width(file, rows, 3)
         samples = number_table(file, rows, [1, 2])
         problems.append(Problem(samples, direction=1 if label == ["1"] else -1, name=file.stem))

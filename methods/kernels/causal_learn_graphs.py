@@ -1,8 +1,5 @@
 """Conversions between causal-learn's conventions and ours, where `[i, j]` means i -> j."""
 
-import random
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -20,12 +17,13 @@ def adjacency_from_marks(marks: Matrix) -> Matrix:
     return ((marks != 0) & ~points_back).astype(np.int8)
 
 
-def lingam_prediction(model: Any) -> Prediction:
-    """The answer of a LiNGAM model fitted to standardised columns."""
+def lingam_prediction(model: Any, samples: Matrix) -> Prediction:
+    """The answer of a LiNGAM model fitted to `samples`, scored by standardised coefficients."""
+    deviations = samples.std(axis=0)
     coefficients = model.adjacency_matrix_.T  # theirs is [effect, cause]
     return Prediction(
         adjacency=(coefficients != 0).astype(np.int8),
-        edge_scores=np.abs(coefficients),
+        edge_scores=np.abs(coefficients) * deviations[:, None] / deviations,
         order=np.array(model.causal_order_),
     )
 
@@ -35,14 +33,3 @@ def bic_parameters(penalty: float) -> dict[str, float]:
     if not 0 < penalty < np.inf:
         raise InputError(f"penalty must be positive, not {penalty}. The plain BIC has 1.")
     return {"lambda_value": penalty / 2}
-
-
-@contextmanager
-def seeded_random(seed: int) -> Iterator[None]:
-    """Seed the `random` module, which BOSS and GRaSP draw from, and put its state back."""
-    state = random.getstate()
-    random.seed(seed)
-    try:
-        yield
-    finally:
-        random.setstate(state)
