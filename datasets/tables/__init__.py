@@ -25,8 +25,8 @@ def read_dataset(
     sheet: str = "",
 ) -> list[Problem]:
     """A table with its true graph: a pair if it has two columns and one edge, else a graph."""
+    from causalboard.datasets.tables.graphs import read_graph
     from causalboard.datasets.tables.observations import read_observations  # pandas is slow
-    from causalboard.datasets.tables.truth import read_truth
 
     if not truth:
         raise InputError(
@@ -48,7 +48,7 @@ def read_dataset(
         spelling="bracket",
     )
     seen = read_observations(path, reading, second_view=second_view or None)
-    adjacency = read_truth(Path(truth), seen.columns, reading)
+    adjacency = read_graph(Path(truth), seen.columns, reading)
     is_pair = len(seen.columns) == 2 and adjacency.sum() == 1
     return [
         Problem(

@@ -64,10 +64,10 @@ def _read_excel(path: Path, reading: Reading) -> Grid:
             options = {"header": None, "dtype": object, "na_filter": False}
             sheets = book.sheet_names
             if len(sheets) > 1 and not reading.sheet:
-                filled = [s for s in sheets if _has_numbers(book.parse(s, nrows=100, **options))]
-                sheets = filled or sheets[:1]
+                tops = pd.read_excel(book, sheet_name=None, nrows=100, **options)
+                sheets = [name for name, top in tops.items() if _has_numbers(top)] or sheets[:1]
             sheet = _choose(path, "sheet", sheets, reading)
-            cells = book.parse(sheet, **options)
+            cells = pd.read_excel(book, sheet, **options)
             source = f'{path}, sheet "{sheet}"' if len(book.sheet_names) > 1 else str(path)
             notes = (f'Read sheet "{sheet}".',) if len(book.sheet_names) > 1 else ()
     limits.check_shape(source, *cells.shape)
@@ -126,6 +126,8 @@ def _choose(path: Path, what: str, names: list[str], reading: Reading) -> str:
 def _from_array(source: str, array: Any) -> Grid:
     if array.dtype.names and array.ndim == 1:
         return _from_frame(source, pd.DataFrame(array))
+    if array.ndim == 1:
+        array = array[:, None]
     if array.ndim != 2:
         raise InputError(
             f"{source}: has shape {array.shape}. A table has one row for each sample "

@@ -74,6 +74,8 @@ def _find_header(source: str, top: pd.DataFrame, reading: Reading) -> int:
     rows = [row for row in wordy if not number[row, numeric].any()]
     full = [row for row in rows if filled[row].sum() >= usual]
     full = full or [row for row in rows if filled[row].sum() >= max(usual - 1, 2)]
+    if rows == [0] and filled[0].sum() > 1:  # the only words; what they fail to name is said later
+        full = rows
     if len(full) == 1:
         return int(top.index[full[0]])
     if full:

@@ -25,7 +25,8 @@ def looks_missing(text: pd.Series) -> Vector:
 def looks_numeric(text: pd.Series) -> Vector:
     """Cells that are meant as numbers, in whatever convention."""
     digits = rf"[-+−($€£]*[.,]?[0-9][0-9.,'{SPACES}]*{EXPONENT}[-)%]?"
-    return _matches(text.str.lower(), f"{digits}|true|false")
+    dates = _matches(text, r"[0-9]+\.[0-9]{1,2}\.[0-9]+")
+    return _matches(text.str.lower(), f"{digits}|true|false") & ~dates
 
 
 def to_numbers(grid: Grid, columns: Mapping[str, pd.Series], reading: Reading) -> Matrix:

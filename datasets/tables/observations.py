@@ -86,6 +86,12 @@ def _numbers(grid: Grid, names: Sequence[str], reading: Reading) -> Matrix:
     checks.check_no_summary_row(grid, values, reading)
     if missing.any() and not reading.drop_missing:
         row, column = divmod(int(missing.argmax()), len(names))
+        if row == 0 and missing[0].all() and grid.cells.index[0] > 1:
+            raise InputError(
+                f"{grid.source}, row {grid.cells.index[0]}: holds no numbers. If it holds units, "
+                f"pass {reading.skipping(grid.cells.index[0])}; for missing values, "
+                f"{reading.option('drop_missing')}."
+            )
         cell = columns[names[column]].iloc[[row]]
         raise _missing(grid, cell, names[column], missing.any(axis=1).sum(), reading)
     return values

@@ -1,4 +1,4 @@
-"""The true graph of a user's table: an edge list or an adjacency matrix, matched by name."""
+"""A graph in a file: an edge list or an adjacency matrix, matched to columns by name."""
 
 import math
 from collections.abc import Sequence
@@ -23,8 +23,20 @@ FORMS = (
 Row = tuple[str, list[str]]  # its place, for messages, and its cells
 
 
-def read_truth(path: Path, columns: Sequence[str], reading: Reading) -> Matrix:
+def read_graph(
+    path: Path, columns: Sequence[str], reading: Reading, *, by_position: bool = False
+) -> Matrix:
     """`adjacency[i, j]` is 1 where `columns[i]` causes `columns[j]`."""
+    adjacency = (read_weights(path, columns, reading, by_position=by_position) != 0).astype(int)
+    for column in np.flatnonzero(np.diag(adjacency)):
+        raise InputError(f"{path}: {quoted([columns[column]])} causes itself. Remove that edge.")
+    return adjacency
+
+
+def read_weights(
+    path: Path, columns: Sequence[str], reading: Reading, *, by_position: bool = False
+) -> Matrix:
+    """With `by_position`, a matrix without names is taken to follow the order of `columns`."""
     grid = read_grid(path, Reading(encoding=reading.encoding, spelling=reading.spelling))
     cells = without_empty(grid.cells)
     if cells.size > 4_000_000:
@@ -33,24 +45,35 @@ def read_truth(path: Path, columns: Sequence[str], reading: Reading) -> Matrix:
         (f"{path}, row {row}", [tidy(cell) for cell in as_text(cells.loc[row])])
         for row in cells.index
     ]
-    if grid.names is not None:
+    unnamed = default_names(len(columns))
+    if grid.names is not None and grid.names != default_names(len(grid.names)):
         rows.insert(0, (str(path), [tidy(grid.names[position]) for position in cells]))
     if not rows:
         raise InputError(f"{path}: is empty. {FORMS}")
-    if _all_numbers(rows) and len(rows) == len(rows[0][1]):  # a matrix without names
-        if tuple(columns) != default_names(len(columns)):
+    if _is_unnamed_matrix(rows, columns):
+        if cells.shape != (len(columns), len(columns)):
+            raise InputError(
+                f"{path}: is a matrix of {cells.shape[0]} by {cells.shape[1]}, and there are "
+                f"{len(columns)} columns. {FORMS}"
+            )
+        if not by_position and tuple(columns) != unnamed:
             raise InputError(f"{path}: has no names to match with the table's columns. {FORMS}")
-        rows.insert(0, (str(path), list(default_names(len(rows)))))
+        rows.insert(0, (str(path), list(columns)))
 
     headed = tuple(cell.lower() for cell in rows[0][1][:2])
-    is_matrix = len(rows) > 2 and _all_numbers([(place, row[1:]) for place, row in rows[1:]])
+    # Judged by most of its cells, so that a matrix with one bad cell is still taken for one.
+    numbers = [_number(cell) is not None for _, row in rows[1:] for cell in row[1:]]
+    is_matrix = len(rows) > 2 and len(rows[0][1]) >= len(rows) - 1 and np.mean(numbers or [0]) > 0.5
     if is_matrix and (headed not in HEADINGS or find(headed[0], columns)):
-        adjacency = _from_matrix(rows, columns)
-    else:
-        adjacency = _from_edges(rows, columns)
-    for column in np.flatnonzero(np.diag(adjacency)):
-        raise InputError(f"{path}: {quoted([columns[column]])} causes itself. Remove that edge.")
-    return adjacency
+        return _from_matrix(rows, columns)
+    return _from_edges(rows, columns)
+
+
+def _is_unnamed_matrix(rows: list[Row], columns: Sequence[str]) -> bool:
+    """Numbers from the first row on, unless they are the columns' names."""
+    first = rows[0][1]
+    numbers = sum(_number(cell) is not None for cell in first)
+    return 2 * numbers > len(first) and not all(find(cell, columns) for cell in first if cell)
 
 
 def _from_edges(rows: list[Row], columns: Sequence[str]) -> Matrix:
@@ -70,14 +93,14 @@ def _from_edges(rows: list[Row], columns: Sequence[str]) -> Matrix:
         if any(any(row[2:]) for _, row in rows):
             raise InputError(f"{rows[0][0]}: cannot tell which cells name an edge. {FORMS}")
 
-    adjacency = np.zeros((len(columns), len(columns)), dtype=int)
+    adjacency = np.zeros((len(columns), len(columns)))
     for place, row in rows:
         if len(row) <= max(cause, effect) or not (row[cause] and row[effect]):
             raise InputError(f"{place}: an edge needs two names. {FORMS}")
         edge = _position(place, row[cause], columns), _position(place, row[effect], columns)
         if weight is not None and _number(row[weight]) is None:
             raise InputError(f"{place}: the weight {quoted([row[weight]])} is not a number.")
-        adjacency[edge] |= weight is None or _number(row[weight]) != 0
+        adjacency[edge] = 1 if weight is None else _number(row[weight])
     return adjacency
 
 
@@ -91,36 +114,39 @@ def _from_matrix(rows: list[Row], columns: Sequence[str]) -> Matrix:
         heading = heading[1:] if heading[-1] else heading[:-1]
     effects = [_position(top, name, columns) for name in heading]
     causes = effects
-    if labelled and not (_all_numbers(body) and not find(body[0][1][0], columns)):
+    if labelled and not _are_numbered(body, columns):
         causes = [_position(place, row[0], columns) for place, row in body]
     for side, positions in (("column", effects), ("row", causes)):
         for position, name in enumerate(columns):
             if positions.count(position) != 1:
                 raise InputError(f"{top}: the matrix needs one {side} named {quoted([name])}.")
-    adjacency = np.zeros((size, size), dtype=int)
+    adjacency = np.zeros((size, size))
     for cause, (place, row) in zip(causes, body, strict=True):
         weights = [_number(cell) for cell in row[labelled:]]
         if None in weights:
-            raise InputError(f"{place}: the matrix holds a cell that is not a number. {FORMS}")
-        adjacency[cause, effects] = np.array(weights) != 0
+            cell = row[labelled + weights.index(None)]
+            raise InputError(f"{place}: {quoted([cell])} in the matrix is not a finite number.")
+        adjacency[cause, effects] = weights
     return adjacency
 
 
 def _position(place: str, name: str, columns: Sequence[str]) -> int:
     if len(found := find(name, columns)) != 1:
         raise InputError(
-            f"{place}: {unknown('column', name, columns)} The truth may name only the columns "
+            f"{place}: {unknown('column', name, columns)} A graph may name only the columns "
             f"in use. {FORMS}"
         )
     return found[0]
 
 
-def _all_numbers(rows: list[Row]) -> bool:
-    return all(row and all(_number(cell) is not None for cell in row) for _, row in rows)
+def _are_numbered(rows: list[Row], columns: Sequence[str]) -> bool:
+    """Whether the rows' labels are the mere counts that R and pandas add."""
+    labels = [row[0] for _, row in rows]
+    counts = [[str(start + row) for row in range(len(rows))] for start in (0, 1)]
+    return labels in counts and not all(find(label, columns) for label in labels)
 
 
 def _number(cell: str) -> float | None:
-    # Only whether a weight is zero matters, so a comma cannot be misread.
     try:
         value = float({"true": "1", "false": "0"}.get(cell.lower(), cell.replace(",", ".")))
     except ValueError:

@@ -1,0 +1,106 @@
+"""`causalboard discover`: one method on the user's own table."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+
+class Format(StrEnum):
+    text = "text"
+    json = "json"
+    graphml = "graphml"
+
+
+def _choosing(text: str, metavar: str) -> Any:
+    return typer.Option(help=text, metavar=metavar, rich_help_panel="What the method sees")
+
+
+def _reading(text: str, metavar: str) -> Any:
+    return typer.Option(help=text, metavar=metavar, rich_help_panel="Reading the file")
+
+
+def discover(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="A CSV, TSV, Excel, Parquet or NumPy table.")
+    ],
+    method: Annotated[
+        str, typer.Option("--method", "-m", metavar="METHOD", help="A name, or file.py:function.")
+    ],
+    format: Annotated[Format, typer.Option(help="What to print.")] = Format.text,
+    picture: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also draw it, as .png, .svg or .pdf.")
+    ] = None,
+    seed: Annotated[int, typer.Option(help="The method's seed.")] = 0,
+    timeout: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="Stop the method after this long.")
+    ] = None,
+    memory: Annotated[
+        float | None, typer.Option(metavar="GB", help="Stop the method above this much memory.")
+    ] = None,
+    columns: Annotated[list[str] | None, _choosing("Use only these columns.", "A,B")] = None,
+    exclude: Annotated[list[str] | None, _choosing("Leave out these columns.", "A,B")] = None,
+    second_view: Annotated[
+        Path | None, _choosing("A table with the same rows and columns, observed again.", "FILE")
+    ] = None,
+    segments: Annotated[str, _choosing("The column that labels each row's segment.", "NAME")] = "",
+    drop_missing: Annotated[
+        bool,
+        typer.Option(
+            "--drop-missing",
+            help="Leave out rows with an empty cell, NaN or inf.",
+            rich_help_panel="What the method sees",
+        ),
+    ] = False,
+    header: Annotated[int | None, _reading("The row of names, from 1; 0 for none.", "ROW")] = None,
+    skip_rows: Annotated[str, _reading("Rows to leave out, such as 2,40-42.", "ROWS")] = "",
+    sep: Annotated[str, _reading("comma, semicolon, tab, space, or one character.", "MARK")] = "",
+    decimal: Annotated[str, _reading("point or comma.", "MARK")] = "",
+    thousands: Annotated[str, _reading("point, comma, space or '.", "MARK")] = "",
+    encoding: Annotated[str, _reading("Of a text file, such as cp1252.", "NAME")] = "utf-8-sig",
+    sheet: Annotated[str, _reading("The sheet of a workbook, or array of an .npz.", "NAME")] = "",
+) -> None:
+    """Find the causal direction or graph in your own table."""
+    from causalboard.datasets.tables.options import Reading, printable
+    from causalboard.discovery.render import RENDERERS
+    from causalboard.discovery.search import MethodFailed, search
+
+    if picture:
+        from causalboard.discovery.picture import check_target, draw
+
+        check_target(picture)
+    reading = Reading(
+        columns=columns or (),
+        exclude=exclude or (),
+        segments=segments,
+        drop_missing=drop_missing,
+        header=header,
+        skip_rows=skip_rows,
+        sep=sep,
+        decimal=decimal,
+        thousands=thousands,
+        encoding=encoding,
+        sheet=sheet,
+        spelling="flag",
+    )
+    try:
+        found = search(
+            file,
+            method,
+            reading,
+            second_view=second_view,
+            seed=seed,
+            timeout=timeout,
+            memory=memory,
+        )
+    except MethodFailed as failure:
+        typer.echo(str(failure), err=True)
+        raise typer.Exit(1) from None
+    for note in found.notes:
+        typer.echo(f"Note: {printable(note)}", err=True)
+    for warning in found.warnings:
+        typer.echo(f"Warning: {printable(warning)}", err=True)
+    typer.echo(RENDERERS[format](found))
+    if picture:
+        draw(found, picture)
