@@ -1,0 +1,1 @@
+"""Metrics as plain functions of a truth and a guess."""
