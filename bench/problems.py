@@ -13,7 +13,8 @@ Vector: TypeAlias = NDArray[Any]
 Matrix: TypeAlias = NDArray[Any]
 
 # A method's positional arguments: (x, y), (X,), (X, second_view) or (X, segments).
-Takes: TypeAlias = Literal["pair", "samples", "views", "segments"]
+# "any" takes (X,) of pairs and graphs alike.
+Takes: TypeAlias = Literal["pair", "samples", "views", "segments", "any"]
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,1 @@
+"""How names become methods and datasets: specs, parameters and the code behind them."""
