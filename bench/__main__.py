@@ -1,0 +1,3 @@
+from causalboard.cli import main
+
+main()

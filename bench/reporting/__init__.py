@@ -1,0 +1,1 @@
+"""Tables, charts and the site, made from stored results."""

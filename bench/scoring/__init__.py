@@ -1,0 +1,1 @@
+"""Joins stored predictions with the truth: measures, intervals, tests and ranks."""
