@@ -1,5 +1,7 @@
 """Checks and preparation that the pair methods share. Each treats the two columns alike."""
 
+import zlib
+
 import numpy as np
 
 from causalboard.errors import InputError
@@ -34,3 +36,12 @@ def subsampled(x: Vector, y: Vector, max_rows: int, seed: int) -> tuple[Vector, 
         return x, y
     rows = np.random.default_rng(seed).choice(len(x), max_rows, replace=False)
     return x[rows], y[rows]
+
+
+def dequantised(values: Vector, seed: int) -> Vector:
+    """Tied values spread over the usual gap between levels, so that a density can describe them."""
+    levels, level_of, counts = np.unique(values, return_inverse=True, return_counts=True)
+    # Seeded by the column's ranks: unrelated in the two columns, yet blind to their order.
+    rng = np.random.default_rng([seed, zlib.crc32(level_of.tobytes())])
+    spread = np.median(np.diff(levels)) * rng.uniform(-0.5, 0.5, len(values))
+    return values + spread * (counts[level_of] > 1)
