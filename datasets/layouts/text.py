@@ -43,7 +43,7 @@ def numbers(place: str, cells: Sequence[str]) -> Vector:
     except ValueError as error:
         raise InputError(f"{place}: {error}. Every value must be a number.") from None
     if not np.isfinite(values).all():
-        cell = cells[np.argmin(np.isfinite(values))]
+        cell = cells[int(np.argmin(np.isfinite(values)))]
         raise InputError(f'{place}: "{cell}" is not a finite number. Fill it or remove its sample.')
     return values
 
