@@ -6,7 +6,7 @@ import warnings
 
 import typer
 
-from causalboard.cli import data, run, show
+from causalboard.cli import data, reproduce, run, show
 from causalboard.errors import InputError
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app = typer.Typer(
 app.command()(run.run)
 app.command()(show.table)
 app.command()(show.report)
+app.command()(reproduce.reproduce)
 app.command("list")(show.list_)
 app.add_typer(data.app, name="data")
 

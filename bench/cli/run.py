@@ -33,7 +33,7 @@ def run(
     memory: options.Memory = defaults.MEMORY,
     scheduler: options.Scheduler = None,
     data_dir: options.DataDir = None,
-    site: Annotated[bool, typer.Option(help="Write the site into the results folder.")] = False,
+    site: Annotated[bool, typer.Option(help="Write the site into the results folder.")] = True,
 ) -> None:
     """Run methods on datasets, rank them and write the site. Finished tasks are not run again."""
     from causalboard.reporting.tables import render
@@ -56,13 +56,14 @@ def run(
             typer.echo(f"Not applicable: {method.label} on {dataset.series.label}.")
     echo_outcome(plan, finished)
     if site:
-        from causalboard.reporting.site import refresh
+        from causalboard.reporting.site.build import write_site
 
-        page = refresh(finished.results, results / defaults.SITE, data_dir)
+        out = results / defaults.SITE
+        page = write_site(finished.results, results, out, data_dir, plan.datasets, if_stale=True)
         typer.echo(f"Site: {page}")
 
 
-def echo_outcome(plan: "Plan", finished: "Finished") -> None:
+def echo_outcome(plan: "Plan", finished: "Finished", *, err: bool = False) -> None:
     """Each method's commonest cause of failure with its traceback, and the counts."""
     from causalboard.reporting.tables import plural
 
@@ -81,5 +82,6 @@ def echo_outcome(plan: "Plan", finished: "Finished") -> None:
     total, failures = len(plan.tasks), sum(map(len, failed.values()))
     typer.echo(
         f"{plural(total, 'task')}: {finished.computed:,} computed, "
-        f"{total - finished.computed:,} already stored, {failures:,} failed."
+        f"{total - finished.computed:,} already stored, {failures:,} failed.",
+        err=err,
     )

@@ -1,8 +1,8 @@
-"""Facts about graphs. Each takes boolean arrays (..., d, d); an undirected edge is set both ways."""
+"""Facts about graphs: boolean arrays (..., d, d), with an undirected edge set both ways."""
 
 import numpy as np
 
-from causalboard.problems import Matrix
+from causalboard.problems import Matrix, Vector
 
 
 def directed(graph: Matrix) -> Matrix:
@@ -19,6 +19,11 @@ def ancestors(graph: Matrix) -> Matrix:
 
 def has_cycle(graph: Matrix) -> Matrix:
     return ancestors(graph).diagonal(axis1=-2, axis2=-1).any(axis=-1)
+
+
+def causal_order(graph: Matrix) -> Vector:
+    """One graph's nodes, causes first: an effect has more ancestors than its cause."""
+    return np.argsort(ancestors(graph).sum(axis=0), kind="stable")
 
 
 def to_cpdag(graph: Matrix) -> Matrix:

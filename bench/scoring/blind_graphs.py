@@ -1,4 +1,4 @@
-"""Each graph task's value of a metric under the blind protocol. A failed task is the empty graph."""
+"""Each graph task's value of a metric under the blind protocol. A failure is the empty graph."""
 
 from collections import defaultdict
 from dataclasses import dataclass

@@ -10,6 +10,7 @@ import numpy as np
 from causalboard.errors import InputError, unknown
 from causalboard.metrics import pairs
 from causalboard.problems import Matrix, Vector
+from causalboard.records import Kind
 from causalboard.scoring import blind_graphs, paper_graphs
 from causalboard.scoring.cells import Cell
 
@@ -61,6 +62,11 @@ class Measure:
     @cached_property
     def value(self) -> float:
         return float(self.under(self.weights))
+
+
+def rate_for(kind: Kind) -> str:
+    """The metric that can be averaged over datasets of this kind."""
+    return "auc" if kind == "pair" else "shd_normalised"
 
 
 def measure(cell: Cell, metric: str, rules: Rules = BLIND) -> Measure | None:

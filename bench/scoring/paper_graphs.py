@@ -4,7 +4,7 @@ import numpy as np
 
 from causalboard.metrics import graphs, oracles
 from causalboard.metrics.sources import matching
-from causalboard.metrics.structure import ancestors
+from causalboard.metrics.structure import causal_order
 from causalboard.problems import Matrix, Vector
 from causalboard.records import Task, Truth, decode_graphs
 from causalboard.scoring.cells import Cell
@@ -26,15 +26,14 @@ def score(cell: Cell, metric: str) -> tuple[Vector, str] | None:
         return None
     if not any("jacobian" in task.prediction for task in cell.tasks):
         return None
-    scores = np.array([oracles.jacobian_scores(*pair) for pair in matched_jacobians(cell)])
+    acc, shd = np.array([oracles.jacobian_scores(*pair) for pair in matched_jacobians(cell)]).T
     cells = np.array([len(truth.jacobian) ** 2 for truth in cell.truths])
-    return {"acc": scores[:, 0], "shd_normalised": scores[:, 1], "shd": scores[:, 1] * cells}[
-        metric
-    ], ""
+    return {"acc": acc, "shd_normalised": shd, "shd": shd * cells}[metric], ""
 
 
-def causal_order(truth: Truth) -> Vector:
-    return np.argsort(ancestors(decode_graphs([truth.adjacency])[0]).sum(axis=0), kind="stable")
+def _in_causal_order(matrix: Matrix, truth: Truth) -> Matrix:
+    order = causal_order(decode_graphs([truth.adjacency])[0])
+    return matrix[np.ix_(order, order)]
 
 
 def _matched(task: Task, matrix: list | None, fallback: Matrix) -> Matrix:
@@ -48,8 +47,8 @@ def matched_jacobians(cell: Cell) -> list[tuple[Matrix, Matrix]]:
     found = []
     for task, truth in zip(cell.tasks, cell.truths, strict=True):
         estimated = _matched(task, task.prediction.get("jacobian"), np.eye(len(truth.jacobian)))
-        order = np.ix_(causal_order(truth), causal_order(truth))
-        found.append((np.array(truth.jacobian)[order], estimated[order]))
+        true = _in_causal_order(np.array(truth.jacobian), truth)
+        found.append((true, _in_causal_order(estimated, truth)))
     return found
 
 
@@ -73,9 +72,9 @@ def learned_order_scores(cell: Cell) -> Matrix:
     """Table 1's Acc and SHD, (tasks, 2): the method's own permutations replace the two oracles."""
     scores = np.full((len(cell.tasks), 2), np.nan)
     for number, (task, truth) in enumerate(zip(cell.tasks, cell.truths, strict=True)):
-        if "order" in task.prediction:
+        if "order" in task.prediction and "source_order" in task.prediction.get("details", {}):
             rows, columns = task.prediction["details"]["source_order"], task.prediction["order"]
             estimated = np.array(task.prediction["jacobian"])[np.ix_(rows, columns)]
-            true = np.array(truth.jacobian)[np.ix_(causal_order(truth), causal_order(truth))]
+            true = _in_causal_order(np.array(truth.jacobian), truth)
             scores[number] = oracles.jacobian_scores(true, estimated)
     return scores

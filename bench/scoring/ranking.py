@@ -94,6 +94,18 @@ class Standing:
     high: float
     place: Place
 
+    @property
+    def tasks(self) -> int:
+        return sum(len(cell.tasks) for cell in self.cells)
+
+    @property
+    def failed(self) -> int:
+        return sum(cell.failed for cell in self.cells)
+
+    @property
+    def seconds(self) -> float:
+        return sum(cell.seconds * len(cell.tasks) for cell in self.cells) / self.tasks
+
 
 def overall(cells: Sequence[Cell], metric: str) -> list[Standing]:
     """Ranks over the problems that all ranked methods ran, each dataset counting the same.
