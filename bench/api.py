@@ -107,9 +107,9 @@ def report(
     results: Folder = defaults.RESULTS, out: Folder | None = None, *, data_dir: Folder | None = None
 ) -> Path:
     """Write the site, and return the path of its first page."""
-    from causalboard.reporting.site import write_site
+    from causalboard.reporting.site.build import write_site
 
     folder = Path(results)
     return write_site(
-        store.load(folder), Path(out or folder / defaults.SITE), _path(data_dir), folder
+        store.load(folder), folder, Path(out or folder / defaults.SITE), _path(data_dir)
     )

@@ -209,8 +209,10 @@ def _from_path(spec: Spec) -> Dataset:
         problems = layouts.read_collection(path)
     path = path.resolve()
     content = _content(problems, spec.name)
+    # Only the checked original may bear a built-in dataset's name.
+    name = f"{path.name}@{content[:8]}" if path.name in lookup.built_in("datasets") else path.name
     series = Series(
-        content, path.name, spec.label(path.name), {}, content[:8], "pair", origin=digest(str(path))
+        content, path.name, spec.label(name), {}, content[:8], "pair", origin=digest(str(path))
     )
     return _collected(series, problems)
 

@@ -98,19 +98,13 @@ class Writer:
         self._descriptor = -1
         self._synced = 0.0
 
-    @property
-    def wrote(self) -> bool:
-        return bool(self._run)
-
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         if self._descriptor >= 0:
-            try:
-                os.fsync(self._descriptor)
-            finally:
-                os.close(self._descriptor)
+            with open(self._descriptor, "wb") as file:
+                os.fsync(file)
 
     def select(self, record: Labelled) -> None:
         """Make this method or dataset the version that tables show under its label."""

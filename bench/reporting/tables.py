@@ -84,10 +84,11 @@ def notes(board: Board) -> list[str]:
         for metric, figure in row.figures.items():
             if figure.note:
                 concerned.setdefault((metric, figure.note), []).append(row.cell.entry.label)
-    return [
-        f"{TITLES[metric]}{'' if len(labels) == len(board.rows) else ' of ' + ', '.join(labels)}: {note}."
-        for (metric, note), labels in concerned.items()
-    ]
+    lines = []
+    for (metric, note), labels in concerned.items():
+        whose = f" of {', '.join(labels)}" if len(labels) < len(board.rows) else ""
+        lines.append(f"{TITLES[metric]}{whose}: {note}.")
+    return lines
 
 
 def grid(board: Board) -> Grid:

@@ -40,7 +40,6 @@ class Settings:
 class Finished:
     results: store.Results
     computed: int
-    changed: bool  # whether the folder did
 
 
 def pending(plan: Plan, results: store.Results, settings: Settings) -> list[Planned]:
@@ -65,7 +64,7 @@ def carry_out(plan: Plan, folder: Path, settings: Settings) -> Finished:
                 )
 
             execute(tasks, backend, writer, settings.limits, finished)
-    return Finished(results, len(tasks), writer.wrote)
+    return Finished(results, len(tasks))
 
 
 def _backend(tasks: Sequence[Planned], settings: Settings) -> AbstractContextManager[Backend]:

@@ -1,0 +1,1 @@
+"""The static leaderboard site. It loads nothing from the network, and works from a file."""
