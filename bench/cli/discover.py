@@ -6,6 +6,9 @@ from typing import Annotated, Any
 
 import typer
 
+from causalboard import defaults
+from causalboard.cli.options import Memory, Timeout
+
 
 class Format(StrEnum):
     text = "text"
@@ -13,12 +16,8 @@ class Format(StrEnum):
     graphml = "graphml"
 
 
-def _choosing(text: str, metavar: str) -> Any:
-    return typer.Option(help=text, metavar=metavar, rich_help_panel="What the method sees")
-
-
-def _reading(text: str, metavar: str) -> Any:
-    return typer.Option(help=text, metavar=metavar, rich_help_panel="Reading the file")
+def _option(text: str, metavar: str) -> Any:
+    return typer.Option(help=text, metavar=metavar)
 
 
 def discover(
@@ -33,33 +32,24 @@ def discover(
         Path | None, typer.Option(metavar="FILE", help="Also draw it, as .png, .svg or .pdf.")
     ] = None,
     seed: Annotated[int, typer.Option(help="The method's seed.")] = 0,
-    timeout: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="Stop the method after this long.")
-    ] = None,
-    memory: Annotated[
-        float | None, typer.Option(metavar="GB", help="Stop the method above this much memory.")
-    ] = None,
-    columns: Annotated[list[str] | None, _choosing("Use only these columns.", "A,B")] = None,
-    exclude: Annotated[list[str] | None, _choosing("Leave out these columns.", "A,B")] = None,
+    timeout: Timeout = defaults.TIMEOUT,
+    memory: Memory = defaults.MEMORY,
+    columns: Annotated[list[str] | None, _option("Use only these columns.", "A,B")] = None,
+    exclude: Annotated[list[str] | None, _option("Leave out these columns.", "A,B")] = None,
     second_view: Annotated[
-        Path | None, _choosing("A table with the same rows and columns, observed again.", "FILE")
+        Path | None, _option("A table with the same rows and columns, observed again.", "FILE")
     ] = None,
-    segments: Annotated[str, _choosing("The column that labels each row's segment.", "NAME")] = "",
+    segments: Annotated[str, _option("The column that labels each row's segment.", "NAME")] = "",
     drop_missing: Annotated[
-        bool,
-        typer.Option(
-            "--drop-missing",
-            help="Leave out rows with an empty cell, NaN or inf.",
-            rich_help_panel="What the method sees",
-        ),
+        bool, typer.Option("--drop-missing", help="Leave out rows with an empty cell, NaN or inf.")
     ] = False,
-    header: Annotated[int | None, _reading("The row of names, from 1; 0 for none.", "ROW")] = None,
-    skip_rows: Annotated[str, _reading("Rows to leave out, such as 2,40-42.", "ROWS")] = "",
-    sep: Annotated[str, _reading("comma, semicolon, tab, space, or one character.", "MARK")] = "",
-    decimal: Annotated[str, _reading("point or comma.", "MARK")] = "",
-    thousands: Annotated[str, _reading("point, comma, space or '.", "MARK")] = "",
-    encoding: Annotated[str, _reading("Of a text file, such as cp1252.", "NAME")] = "utf-8-sig",
-    sheet: Annotated[str, _reading("The sheet of a workbook, or array of an .npz.", "NAME")] = "",
+    header: Annotated[int | None, _option("The row of names, from 1; 0 for none.", "ROW")] = None,
+    skip_rows: Annotated[str, _option("Rows to leave out, such as 2,40-42.", "ROWS")] = "",
+    sep: Annotated[str, _option("comma, semicolon, tab, space, or one character.", "MARK")] = "",
+    decimal: Annotated[str, _option("point or comma.", "MARK")] = "",
+    thousands: Annotated[str, _option("point, comma, space or '.", "MARK")] = "",
+    encoding: Annotated[str, _option("Of a text file, such as cp1252.", "NAME")] = "utf-8-sig",
+    sheet: Annotated[str, _option("The sheet of a workbook, or array of an .npz.", "NAME")] = "",
 ) -> None:
     """Find the causal direction or graph in your own table."""
     from causalboard.datasets.tables.options import Reading, printable

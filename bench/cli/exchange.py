@@ -6,12 +6,8 @@ from typing import Annotated
 
 import typer
 
-Seed = Annotated[int, typer.Option(help="Picks the problems, and how each is shuffled.")]
-Seeds = Annotated[
-    int | None, typer.Option(min=1, metavar="N", help="Draw N problems from a generator.")
-]
-Limit = Annotated[int | None, typer.Option(min=1, metavar="N", help="Take the first N problems.")]
-DataDir = Annotated[Path | None, typer.Option(metavar="DIR", help="The folder of public data.")]
+from causalboard import defaults
+from causalboard.cli.options import DataDir, Limit, Results, Seed, Seeds
 
 
 def export(
@@ -62,9 +58,7 @@ def import_(
         str, typer.Option(metavar="NAME", help="The column of scores, if there are several.")
     ] = "",
     encoding: Annotated[str, typer.Option(metavar="NAME", help="Of the answers.")] = "utf-8-sig",
-    results: Annotated[Path, typer.Option(metavar="DIR", help="The results folder.")] = Path(
-        "results"
-    ),
+    results: Results = defaults.RESULTS,
     seed: Seed = 0,
     seeds: Seeds = None,
     limit: Limit = None,

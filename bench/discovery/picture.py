@@ -66,8 +66,8 @@ def _graph(axes: Axes, found: Discovery) -> None:
     places = dict(zip(names, zip(np.sin(angles), np.cos(angles), strict=True), strict=True))
     box = {"boxstyle": "round,pad=0.4", "facecolor": "#eaf1f8", "edgecolor": _INK}
     labels = {
-        name: axes.text(*place, textwrap.fill(name, 16), ha="center", va="center", bbox=box)
-        for name, place in places.items()
+        name: axes.text(x, y, textwrap.fill(name, 16), ha="center", va="center", bbox=box)
+        for name, (x, y) in places.items()
     }
     for edge in edges:
         arrow = FancyArrowPatch(

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from causalboard import defaults
 from causalboard.datasets.tables.options import Reading, quoted
 from causalboard.discovery.findings import Discovery
 from causalboard.errors import InputError
@@ -34,8 +35,8 @@ def discover(
     encoding: str = "utf-8-sig",
     sheet: str = "",
     seed: int = 0,
-    timeout: float | None = None,
-    memory: float | None = None,
+    timeout: float = defaults.TIMEOUT,
+    memory: float = defaults.MEMORY,
 ) -> Discovery:
     """Run a method on a file, a DataFrame or an array of (rows, columns).
 
@@ -67,15 +68,15 @@ def search(
     *,
     second_view: Any,
     seed: int,
-    timeout: float | None,
-    memory: float | None,
+    timeout: float,
+    memory: float,
 ) -> Discovery:
     from causalboard.datasets.tables.observations import read_observations  # pandas is slow
 
     if not 0 <= seed < 2**31:
         raise InputError(f"{reading.option('seed', seed)}: give a number from 0 to 2147483647.")
     for name, limit in (("timeout", timeout), ("memory", memory)):
-        if limit is not None and not limit > 0:
+        if not limit > 0:
             raise InputError(f"{reading.option(name, limit)}: give a number above 0.")
     seen = read_observations(table, reading, second_view=second_view)
     method = find_method(named)

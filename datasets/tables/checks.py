@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -58,7 +59,7 @@ def check_variation(source: str, values: Matrix, names: Sequence[str], reading: 
             f"Leave it out with {reading.option('exclude', names[column])}."
         )
 
-    for column in np.flatnonzero((values == values[0]).all(axis=0)):
+    for column in np.flatnonzero((values == values[0]).all(axis=0)).tolist():
         raise refusal(column, f"is constant ({values[0, column]:g}), so it can show no dependence")
     unit = values / np.abs(values).max(axis=0)  # so that squares cannot overflow
     unit -= unit.mean(axis=0)
@@ -71,8 +72,8 @@ def check_variation(source: str, values: Matrix, names: Sequence[str], reading: 
         raise refusal(later, f"{fault} {quoted([names[earlier]])}, {no_direction}")
     # With no more rows than columns some relation always holds; the method decides what to do.
     if len(values) > len(names):
-        triangle = np.linalg.qr(unit, mode="r")
-        for column in np.flatnonzero(np.abs(np.diag(triangle)) < EXACT):
+        triangle = np.asarray(np.linalg.qr(unit, mode="r"))
+        for column in np.flatnonzero(np.abs(np.diag(triangle)) < EXACT).tolist():
             weights = np.linalg.solve(triangle[:column, :column], triangle[:column, column])
-            others = quoted(names[other] for other in np.flatnonzero(np.abs(weights) > 10 * EXACT))
+            others = quoted(compress(names, np.abs(weights) > 10 * EXACT))
             raise refusal(column, f"is an exact linear function of {others}, {no_direction}")

@@ -63,12 +63,7 @@ def choose(grid: Grid, reading: Reading) -> tuple[list[str], list[str]]:
         raise InputError(
             f"{grid.source}: needs at least two columns, but has {quoted(kept) or 'none'}.{hint}"
         )
-    if len(kept) > limits.MAX_COLUMNS:
-        raise InputError(
-            f"{grid.source}: has {len(kept):,} columns, and the limit is {limits.MAX_COLUMNS:,}. "
-            f"Pick some, as in {reading.option('columns', ','.join(kept[:2]))}. "
-            "If each column is a sample, transpose the table."
-        )
+    limits.check_columns(grid.source, len(kept), reading.option("columns", ",".join(kept[:2])))
     return kept, notes
 
 

@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 import pandas as pd
@@ -25,6 +26,11 @@ def read_delimited(path: Path, reading: Reading) -> Grid:
         # pandas must be told the widest row, and hides which rows it pads.
         fields = [len(row) for row in _rows(text, sep)]
         limits.check_shape(str(path), len(fields) - 1, max(fields))
+        if not (reading.columns or reading.exclude):
+            # Asked again by name, but a wide table is slow to parse. Two may be mere labels.
+            named = max(sum(map(bool, row)) for row in islice(_rows(text, sep), 10))
+            if named > limits.MAX_COLUMNS + 2:
+                limits.check_columns(str(path), named, reading.option("columns", "A,B"))
         cells = pd.read_csv(
             io.StringIO(text),
             sep=sep,
@@ -59,7 +65,7 @@ def _read_text(path: Path, reading: Reading) -> str:
         raise InputError(f"{path}: is not text in {reading.encoding}. {advice}") from error
     if "\0" in text:
         raise InputError(f"{path}: is not text in {reading.encoding}. {advice}")
-    if not text.strip():
+    if not text.strip(",; \t\n"):
         raise InputError(f"{path}: the file is empty.")
     return text
 
@@ -74,14 +80,19 @@ def _separator(text: str) -> str:
     `csv.Sniffer` is thrown by a title row, and takes decimal commas for separators.
     """
     lines = [line for line in text[:4_000_000].split("\n", 300)[:300] if line.strip()]
+    # Programs that pad numbers mix tabs and spaces; no thousands mark follows a fraction.
+    padded = all(re.fullmatch(r"[-+0-9.eE \t]+", line) for line in lines)
+    if padded and any(re.search(r"\.[0-9]+ +[-0-9]|[0-9] +-", line) for line in lines):
+        return " "
     agreeing = {}
     for sep in "\t;|,":  # a tie goes to the earlier one: a comma may be a decimal mark
         try:
-            widths = Counter(len(row) for row in _rows("\n".join(lines), sep) if len(row) > 1)
+            rows = [row for row in _rows("\n".join(lines), sep) if len(row) > 1]
         except csv.Error:  # under the wrong mark, a wide row is one overlong field
             continue
-        if 2 * widths.total() >= len(lines):
-            agreeing[sep] = widths.total() + max(widths.values(), default=0)
+        parts_cells = any(sum(map(bool, row)) > 1 for row in rows)  # not only ends the lines
+        if parts_cells and 2 * len(rows) >= len(lines):
+            agreeing[sep] = len(rows) + max(Counter(map(len, rows)).values())
     return max(agreeing, key=agreeing.__getitem__, default=" ")
 
 

@@ -28,7 +28,7 @@ def read_graph(
 ) -> Matrix:
     """`adjacency[i, j]` is 1 where `columns[i]` causes `columns[j]`."""
     adjacency = (read_weights(path, columns, reading, by_position=by_position) != 0).astype(int)
-    for column in np.flatnonzero(np.diag(adjacency)):
+    for column in np.flatnonzero(np.diag(adjacency)).tolist():
         raise InputError(f"{path}: {quoted([columns[column]])} causes itself. Remove that edge.")
     return adjacency
 
@@ -63,7 +63,9 @@ def read_weights(
     headed = tuple(cell.lower() for cell in rows[0][1][:2])
     # Judged by most of its cells, so that a matrix with one bad cell is still taken for one.
     numbers = [_number(cell) is not None for _, row in rows[1:] for cell in row[1:]]
-    is_matrix = len(rows) > 2 and len(rows[0][1]) >= len(rows) - 1 and np.mean(numbers or [0]) > 0.5
+    is_matrix = (
+        len(rows) > 2 and len(rows[0][1]) >= len(rows) - 1 and np.mean(numbers or [False]) > 0.5
+    )
     if is_matrix and (headed not in HEADINGS or find(headed[0], columns)):
         return _from_matrix(rows, columns)
     return _from_edges(rows, columns)

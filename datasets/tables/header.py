@@ -48,8 +48,13 @@ def without_empty(cells: pd.DataFrame) -> pd.DataFrame:
     """Without the rows and columns that hold nothing at all."""
     if cells.empty:
         return cells.iloc[:0, :0]
-    filled = np.column_stack([(as_text(cells[key]) != "").to_numpy(bool) for key in cells])
-    return cells.loc[filled.any(axis=1), filled.any(axis=0)]
+    if cells.shape[1] > len(cells):  # pandas pays for each column, however short
+        flat = as_text(pd.Series(cells.to_numpy(object).ravel()))
+        filled = (flat != "").to_numpy(bool).reshape(cells.shape)
+    else:
+        filled = np.column_stack([(as_text(cells[key]) != "").to_numpy(bool) for key in cells])
+    rows, columns = filled.any(axis=1), filled.any(axis=0)
+    return cells if rows.all() and columns.all() else cells.loc[rows, columns]
 
 
 def _find_header(source: str, top: pd.DataFrame, reading: Reading) -> int:

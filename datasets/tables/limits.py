@@ -26,3 +26,11 @@ def check_shape(source: str, rows: int, columns: int) -> None:
     ):
         if count > limit:
             raise InputError(f"{source}: has more than {limit:,} {what}, the limit. Use {way_out}.")
+
+
+def check_columns(source: str, count: int, option: str) -> None:
+    if count > MAX_COLUMNS:
+        raise InputError(
+            f"{source}: has {count:,} columns, and the limit is {MAX_COLUMNS:,}. Pick some, as in "
+            f"{option}. If each column is a sample, transpose the table."
+        )

@@ -50,7 +50,7 @@ def read_observations(table: Any, reading: Reading, *, second_view: Any = None) 
         complete &= segments >= 0
 
     if dropped := int((~complete).sum()):
-        notes.append(f"Dropped {dropped:,} of {len(complete):,} rows for missing values.")
+        notes.append(f"Dropped {dropped:,} of {len(samples):,} rows for missing values.")
     if complete.sum() < limits.MIN_ROWS:
         raise InputError(
             f"{grid.source}: has {complete.sum()} complete rows, and needs at least "
@@ -78,7 +78,7 @@ def _numbers(grid: Grid, names: Sequence[str], reading: Reading) -> Matrix:
     values = to_numbers(grid, columns, reading)
     missing = ~np.isfinite(values)
     if len(values) and missing.all(axis=0).any():
-        name = names[missing.all(axis=0).argmax()]
+        name = names[int(missing.all(axis=0).argmax())]
         raise InputError(
             f"{grid.source}: column {quoted([name])} has no values. Fill it, or leave it out "
             f"with {reading.option('exclude', name)}."

@@ -66,6 +66,7 @@ SAME = {
     "tabs": CLEAN.replace(",", "\t"),
     "pipes": CLEAN.replace(",", "|"),
     "aligned with spaces": CLEAN.replace(",", "   ").replace("\n", " \n  "),
+    "spaces, and a tab at the end": CLEAN.replace(",", " ").replace("\n", "\t\n"),
     "space after comma": CLEAN.replace(",", ", "),
     "decimal commas": GERMAN,
     "quoted decimal commas": FRAME.to_csv(index=False, decimal=","),
@@ -132,6 +133,11 @@ def test_a_table_without_a_header_keeps_its_first_row(read):
     seen = read(BODY)
     assert_clean(seen, ("V1", "V2", "V3"))
     assert "no header" in seen.notes[0]
+
+
+def test_numbers_padded_with_tabs_and_spaces(read):
+    rows = ("\t{}  {}\t{} ".format(*row) for row in VALUES)
+    assert_clean(read("\n".join(rows)), ("V1", "V2", "V3"))
 
 
 @pytest.mark.parametrize("header", ["0,1,2", "2019,2021,2024", "dose,2020,2021"])
