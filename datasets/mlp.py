@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from causalboard.datasets.views import paired_sources
+from causalboard.datasets.views import CITE, paired_sources
 from causalboard.declare import generator
 from causalboard.errors import InputError
 from causalboard.problems import Matrix, Problem
@@ -13,7 +13,7 @@ LEAKY_SLOPE = 0.1
 MAX_LAYERS = 10
 
 
-@generator("mlp", cite="reizinger2023")
+@generator("mlp", cite=CITE)
 def mlp(
     rng: np.random.Generator,
     *,

@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from causalboard.datasets.views import paired_sources
+from causalboard.datasets.views import CITE, paired_sources
 from causalboard.declare import generator
 from causalboard.problems import Matrix, Problem
 
@@ -13,7 +13,7 @@ SPARSE_EDGE_PROBABILITY = 0.25
 WEIGHT_RANGES = {"strong": (1.0, 2.0), "weak": (0.0, 1.0)}
 
 
-@generator("sem", cite="reizinger2023")
+@generator("sem", cite=CITE)
 def sem(
     rng: np.random.Generator,
     *,

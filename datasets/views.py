@@ -5,6 +5,7 @@ import numpy as np
 from causalboard.errors import InputError
 from causalboard.problems import Matrix
 
+CITE = "Reizinger et al. (2023), Jacobian-based causal discovery with nonlinear ICA, TMLR"
 LAPLACE_SCALE = 0.05
 MAX_COLUMNS = 200
 MAX_CELLS = 50_000_000  # 400 MB for each of the arrays that a problem holds
