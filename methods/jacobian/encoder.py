@@ -31,8 +31,8 @@ class Splines(nn.Module):
         """Put knots where the samples call for them, and no more than they can support."""
         rows, d = samples.shape
         room = max(rows // (2 * ROWS_PER_FEATURE * d) - 1, 0)
-        smooth = min(SMOOTH_KNOTS, room) if room > 1 else 0
-        sharp = min(CORNERS, room - smooth)
+        sharp = min(CORNERS, room)
+        smooth = min(SMOOTH_KNOTS, room - sharp) if room > sharp + 1 else 0
         centre, spread = samples.mean(axis=0), samples.std(axis=0)
         columns = ((samples - centre) / spread).T
         corners = np.array([corner_knots(column, sharp) for column in columns])

@@ -9,8 +9,8 @@ WINDOWS = (24, 96, 384)  # neighbours on each side: small for the tails, large f
 
 def smooth_knots(values: Vector, count: int) -> Vector:
     """Halfway between even in rank and even in value, so that skewed tails get their share."""
-    quantiles = np.quantile(values, np.linspace(0.01, 0.99, count))
-    return (quantiles + np.linspace(quantiles[0], quantiles[-1], count)) / 2
+    low, high = np.quantile(values, [0.01, 0.99])
+    return (np.quantile(values, np.linspace(0.01, 0.99, count)) + np.linspace(low, high, count)) / 2
 
 
 def corner_knots(values: Vector, count: int) -> Vector:

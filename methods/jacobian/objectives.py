@@ -27,16 +27,18 @@ def contrastive_loss(
 ) -> Tensor:
     """L1 InfoNCE, at a temperature that keeps it from saturating.
 
-    The views share about 1.4 d nats, and B negatives can measure log B at most. Left to choose its
-    scale, the encoder soon tells every partner apart and the gradient vanishes. So partners are
-    held a mean distance of at most (log B) / 2 apart.
+    The views share over 1.2 d nats, and B negatives can measure log B at most. Beyond that, an
+    encoder left to choose its scale tells every partner apart, and the gradient vanishes. Partners
+    are then held a mean distance of (log B) / 2 apart, in place of the d that fits them best.
     """
     size, d = first.shape
-    scale = min(0.5, math.log(size) / (2 * d)) / _mean_change(first, second)
+    change = 1.0 if 1.2 * d <= math.log(size) else math.log(size) / (2 * d)
     if boxed:
-        # The same scale, but what the gradient holds fixed is the size of the box.
+        # The gradient holds the box fixed, and a tight box makes the sources press on its faces.
         sides = box_sides(torch.cat([first, second]))
-        scale = (scale * sides).detach() / sides
+        scale = (min(change, 0.5) * sides / _mean_change(first, second)).detach() / sides
+    else:
+        scale = change / _mean_change(first, second)
     return infonce(first * scale, second * scale)
 
 
