@@ -7,8 +7,9 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from causalboard.api import report, run, table
+    from causalboard.api import compare, report, run, table
     from causalboard.declare import collection, generator, method
+    from causalboard.discovery import discover
     from causalboard.errors import InputError
     from causalboard.problems import Prediction, Problem
 
@@ -17,6 +18,8 @@ __all__ = [
     "Prediction",
     "Problem",
     "collection",
+    "compare",
+    "discover",
     "generator",
     "method",
     "report",
@@ -24,7 +27,7 @@ __all__ = [
     "table",
 ]
 
-_HOMES = ("errors", "problems", "declare", "api")
+_HOMES = ("errors", "problems", "declare", "api", "discovery")
 
 
 def __getattr__(name: str) -> Any:

@@ -103,6 +103,32 @@ def table(
     return _frame(scored(Path(results), *names, Rules(protocol, truth), limit))
 
 
+def compare(
+    base: Folder,
+    new: Folder,
+    *,
+    results: Folder = defaults.RESULTS,
+    methods: str | Sequence[str] = (),
+    datasets: str | Sequence[str] = (),
+    tolerance: float = 0.0,
+    significant: bool = False,
+    max_slowdown: float | None = None,
+) -> "pd.DataFrame":
+    """One row for each check of NEW against BASE; the column `regression` is the verdict."""
+    import pandas as pd
+
+    from causalboard.tracking import gate, sides
+
+    pairings = sides.pairings(
+        str(base), str(new), Path(results), _several(methods), _several(datasets)
+    )
+    return pd.DataFrame(
+        gate.judge(
+            pairings, tolerance=tolerance, significant=significant, max_slowdown=max_slowdown
+        )
+    )
+
+
 def report(
     results: Folder = defaults.RESULTS, out: Folder | None = None, *, data_dir: Folder | None = None
 ) -> Path:

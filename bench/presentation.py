@@ -118,6 +118,8 @@ def kind_of(problem: Problem, where: str) -> Kind:
     for name, wanted in (shapes | {"segments": shape[:1]}).items():
         if (value := getattr(problem, name)) is not None and np.shape(value) != wanted:
             raise InputError(f"{where}: {name} has shape {np.shape(value)}, not {wanted}.")
+    if problem.adjacency is not None and np.diagonal(problem.adjacency).any():
+        raise InputError(f"{where}: the adjacency has an edge from a column to itself.")
     if problem.direction is not None:
         if shape[1] != 2 or problem.direction not in (1, 0, -1):
             raise InputError(f"{where}: a pair has two columns and a direction of 1 or -1.")

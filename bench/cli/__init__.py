@@ -6,7 +6,7 @@ import warnings
 
 import typer
 
-from causalboard.cli import data, reproduce, run, show
+from causalboard.cli import compare, data, discover, exchange, reproduce, run, show
 from causalboard.errors import InputError
 
 app = typer.Typer(
@@ -20,6 +20,10 @@ app.command()(run.run)
 app.command()(show.table)
 app.command()(show.report)
 app.command()(reproduce.reproduce)
+app.command()(compare.compare)
+app.command()(discover.discover)
+app.command()(exchange.export)
+app.command("import")(exchange.import_)
 app.command("list")(show.list_)
 app.add_typer(data.app, name="data")
 

@@ -71,8 +71,8 @@ TABLES = {
         ("mcc", "acc", "acc_pi", "pi", "shd"),
         30,
         [
-            "π is the share of runs that gave a permutation; Acc, Acc_π and SHD are over those runs "
-            "only, with the true number of zeros. The logs allow only MCC to be recomputed."
+            "π is the share of runs that gave a permutation; Acc, Acc_π and SHD are over those "
+            "runs only, with the true number of zeros. The logs allow only MCC to be recomputed."
         ],
     ),
     "jacobian-2": Table(

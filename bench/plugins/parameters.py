@@ -1,6 +1,7 @@
 """A function's parameters, and typed text turned into values for them."""
 
 import inspect
+import math
 import types
 import typing
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -72,7 +73,8 @@ def read_value(text: str) -> Value:
         return text[1:-1]
     for convert in (int, float):
         with suppress(ValueError):
-            return convert(text)
+            if math.isfinite(number := convert(text)):  # JSON has no NaN or inf
+                return number
     return {"true": True, "false": False, "none": None}.get(text.lower(), text)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from causalboard.errors import InputError
 
-_VALUE = r"""(?:"[^"]*"|'[^']*'|[^,|"']+)"""
+_VALUE = r"""(?:"[^"]*"|'[^']*'|[^,|"'\s][^,|"]*)"""
 _SETTING = re.compile(rf"\s*(\w+)\s*=\s*({_VALUE}(?:\s*\|\s*{_VALUE})*)\s*(?:,|$)")
 
 

@@ -63,7 +63,11 @@ def carry_out(plan: Plan, folder: Path, settings: Settings) -> Finished:
                     progress.task_ids[0], advance=1, description=escape(planned.method.label)
                 )
 
-            execute(tasks, backend, writer, settings.limits, finished)
+            try:
+                execute(tasks, backend, writer, settings.limits, finished)
+            except KeyboardInterrupt:
+                progress.console.print("Stopped. Run the same command again to go on from here.")
+                raise
     return Finished(results, len(tasks))
 
 

@@ -1,0 +1,67 @@
+"""What BASE and NEW name: two folders, two git revisions, or two methods."""
+
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+from causalboard import store
+from causalboard.errors import InputError
+from causalboard.scoring.cells import Cell, named, select
+from causalboard.store import Results, newest
+
+
+def _git(*arguments: str) -> bytes | None:
+    try:
+        return subprocess.run(["git", *arguments], capture_output=True, check=True).stdout
+    except (OSError, subprocess.CalledProcessError):
+        return None
+
+
+def _committed(revision: str, folder: Path) -> Results | None:
+    commit = _git("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+    if commit is None:
+        return None
+    results = Results()
+    listed = _git("ls-tree", "-z", commit.decode().strip(), "--", f"{folder}/") or b""
+    for line in listed.decode().split("\0"):
+        facts, _, name = line.partition("\t")
+        if name.endswith(".jsonl"):
+            content = _git("cat-file", "blob", facts.split()[2]) or b""
+            results.read(f"{revision}:{name}", content.splitlines(keepends=True))
+    if not results.tasks:
+        raise InputError(
+            f"{revision} has no results committed in {folder}. Name it with --results."
+        )
+    return results
+
+
+def _stored(name: str, folder: Path) -> Results | None:
+    return store.load(Path(name)) if Path(name).is_dir() else _committed(name, folder)
+
+
+def pairings(
+    base: str, new: str, folder: Path, methods: Sequence[str], datasets: Sequence[str]
+) -> list[tuple[Cell, Cell | None]]:
+    """Each of BASE's cells, with NEW's cell of that method on those very problems."""
+    before, after = _stored(base, folder), _stored(new, folder)
+    if before and after:
+        theirs = {(cell.entry.label, cell.series.id): cell for cell in select(after)}
+        theirs |= {(cell.entry.id, cell.series.id): cell for cell in theirs.values()}
+        return [
+            (c, theirs.get((c.entry.label, c.series.id)) or theirs.get((c.entry.id, c.series.id)))
+            for c in select(before, methods, datasets)
+        ]
+    if before or after:
+        name = new if before else base
+        raise InputError(f'"{name}" is neither a results folder nor a git revision.')
+    if not any(folder.glob("*.jsonl")):
+        raise InputError(
+            f'"{base}" and "{new}" are neither results folders nor git revisions, and {folder} '
+            "holds no results in which they could be methods."
+        )
+    results = store.load(folder)
+    for name in (base, new):
+        if len(found := named(newest(results.entries), [name], "method")) > 1:
+            raise InputError(f'"{name}" could be {" or ".join(one.label for one in found)}.')
+    others = {cell.series.id: cell for cell in select(results, [new])}
+    return [(cell, others.get(cell.series.id)) for cell in select(results, [base], datasets)]
