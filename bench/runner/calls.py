@@ -71,9 +71,10 @@ def call(
         torch.set_default_dtype(torch.float32)  # some libraries change it
     _reset_peak()
     with warnings.catch_warnings(record=True) as caught:
-        cpu_started, started = time.process_time(), time.perf_counter()
+        waited, cpu_started, started = _waited(), time.process_time(), time.perf_counter()
         answer = _loaded[entry_id](*observations, **parameters)
         seconds, cpu_seconds = time.perf_counter() - started, time.process_time() - cpu_started
+        seconds = max(seconds - (_waited() - waited), min(seconds, cpu_seconds))
     return Outcome(
         prediction=checked(answer, returns, shape),
         seconds=seconds,
@@ -81,6 +82,14 @@ def call(
         peak_bytes=_peak_bytes(),
         warnings=list(dict.fromkeys(str(warning.message)[:500] for warning in caught))[:5],
     )
+
+
+def _waited() -> float:
+    """Seconds that this thread has spent waiting for a core: a busy machine's, not the method's."""
+    try:
+        return int(Path("/proc/thread-self/schedstat").read_bytes().split()[1]) / 1e9
+    except OSError:  # not Linux
+        return 0.0
 
 
 def _reset_peak() -> None:
