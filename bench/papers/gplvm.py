@@ -40,8 +40,8 @@ def grids(cells: Sequence[Cell]) -> list[Grid]:
             rows.append(["", "measured", *texts])
     notes = [
         f"{_AUC} Published: Dhir and van der Wilk (2022), who copied the rivals' figures from "
-        "elsewhere. Recomputed: our AUC on the bounds that Dhir et al. logged, and on the IGCI scores "
-        "that Immer et al. (2023) logged for two reference measures."
+        "elsewhere. Recomputed: our AUC on the bounds that Dhir et al. logged, and on the IGCI "
+        "scores that Immer et al. (2023) logged for two reference measures."
     ]
     if absent := [name for name in COLLECTIONS if name not in present]:
         notes.append(

@@ -84,11 +84,11 @@ def notes(board: Board) -> list[str]:
         for metric, figure in row.figures.items():
             if figure.note:
                 concerned.setdefault((metric, figure.note), []).append(row.cell.entry.label)
-    lines = []
+    titles: dict[str, list[str]] = {}
     for (metric, note), labels in concerned.items():
         whose = f" of {', '.join(labels)}" if len(labels) < len(board.rows) else ""
-        lines.append(f"{TITLES[metric]}{whose}: {note}.")
-    return lines
+        titles.setdefault(f"{whose}: {note}.", []).append(TITLES[metric])
+    return [", ".join(metrics) + rest for rest, metrics in titles.items()]
 
 
 def grid(board: Board) -> Grid:
