@@ -17,6 +17,7 @@ MAX_ROWS = 200_000
     "nonstationary",
     cite="After Monti, Zhang and Hyvärinen (2019), Causal discovery with general non-linear "
     "relationships using non-linear ICA, UAI",
+    version=2,
     count=20,
 )
 def nonstationary(
@@ -25,7 +26,7 @@ def nonstationary(
     """Laplace sources with a fresh scale in each segment, mixed by a lower-triangular MLP.
 
     Each layer has a unit diagonal and weights of ±U(0.5, 1.5) below it, with a leaky ReLU between
-    layers. Every column is a cause of all later ones.
+    layers. Every column is a cause of all later ones, and is scaled to unit variance.
     """
     if not 2 <= d <= MAX_COLUMNS:
         raise InputError(f"d={d}: choose from 2 to {MAX_COLUMNS}.")
@@ -46,10 +47,11 @@ def nonstationary(
         slopes = np.where(samples < 0, LEAKY_SLOPE, 1.0)
         samples = (samples * slopes) @ matrix.T
         unmixing = (unmixing / slopes[:, None, :]) @ inverse
+    spreads = samples.std(axis=0)  # left in, they would give the order away
     return Problem(
-        samples,
+        samples / spreads,
         segments=labels,
         sources=sources,
         adjacency=np.tri(d, k=-1, dtype=int).T,
-        jacobian=np.abs(unmixing).mean(axis=0),
+        jacobian=np.abs(unmixing).mean(axis=0) * spreads,
     )

@@ -30,6 +30,11 @@ def test_jacobian_of_a_deep_mixing_matches_local_regressions():
     np.testing.assert_allclose(capped.mean(axis=0), problem.jacobian, rtol=0.2, atol=0.05)
 
 
+def test_variance_does_not_show_the_order():
+    problem = nonstationary(np.random.default_rng(4), d=3, n=500)
+    np.testing.assert_allclose(problem.samples.std(axis=0), 1)
+
+
 def test_edges_are_the_support_of_the_jacobian():
     problem = nonstationary(np.random.default_rng(3), d=5, n=500)
     assert np.array_equal(problem.jacobian.T > 0, problem.adjacency + np.eye(5))
