@@ -1,0 +1,66 @@
+"""The L1 InfoNCE loss with its gradient: the fused and chunked forms beside `torch.cdist`."""
+
+import time
+import timeit
+import tracemalloc
+
+import torch
+
+from causalboard.methods.jacobian.infonce import chunked_infonce, fused_infonce, plain_infonce
+
+FORMS = {"fused": fused_infonce, "chunked": chunked_infonce, "cdist": plain_infonce}
+
+
+def _embeddings(d: int, batch: int) -> tuple[torch.Tensor, torch.Tensor]:
+    generator = torch.Generator().manual_seed(0)
+    anchors = 5 * torch.rand(batch, d, generator=generator)
+    partners = anchors + torch.randn(batch, d, generator=generator) / 4
+    return anchors.requires_grad_(), partners.requires_grad_()
+
+
+def _value_and_gradient(form: str, embeddings: tuple[torch.Tensor, torch.Tensor]) -> None:
+    torch.autograd.grad(FORMS[form](*embeddings), embeddings)
+
+
+class InfoNce:
+    params = (tuple(FORMS), (3, 10), (512, 2048))
+    param_names = ("form", "d", "batch")
+
+    def setup(self, form: str, d: int, batch: int) -> None:
+        _value_and_gradient(form, _embeddings(d, 8))
+        self.embeddings = _embeddings(d, batch)
+
+    def time_loss(self, form: str, d: int, batch: int) -> None:
+        _value_and_gradient(form, self.embeddings)
+
+    def peakmem_loss(self, form: str, d: int, batch: int) -> None:
+        _value_and_gradient(form, self.embeddings)
+
+
+class InfoNceAtThePapersBatch:
+    """B = 6,144 and d = 10."""
+
+    unit = "times"
+
+    def setup(self) -> None:
+        _value_and_gradient("fused", _embeddings(10, 8))
+        self.embeddings = _embeddings(10, 6144)
+
+    def track_speed_up(self) -> float:
+        return self._seconds("cdist", calls=1) / self._seconds("fused", calls=10)
+
+    def track_memory_growth(self) -> float:
+        """What the fused kernel allocates, over that at a quarter of the batch: 4 if linear."""
+        peaks = []
+        for embeddings in (self.embeddings, _embeddings(10, 6144 // 4)):
+            tracemalloc.start()
+            _value_and_gradient("fused", embeddings)
+            peaks.append(tracemalloc.get_traced_memory()[1])
+            tracemalloc.stop()
+        return peaks[0] / peaks[1]
+
+    def _seconds(self, form: str, calls: int) -> float:
+        timer = timeit.Timer(
+            lambda: _value_and_gradient(form, self.embeddings), timer=time.process_time
+        )
+        return timer.timeit(calls) / calls

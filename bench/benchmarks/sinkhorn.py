@@ -1,0 +1,53 @@
+"""Ordering a Jacobian: batched Sinkhorn restarts and the exact search beside the authors' loop."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from causalboard.methods.jacobian.ordering import exact_order
+from causalboard.methods.jacobian.sinkhorn import plain_sinkhorn_order, sinkhorn_order
+from causalboard.problems import Matrix
+
+FORMS: dict[str, Callable[[Matrix], object]] = {
+    "batched": sinkhorn_order,
+    "exact": exact_order,
+    "plain, 100 of 5,000 steps": partial(plain_sinkhorn_order, steps=100),
+}
+
+
+def _jacobian(d: int) -> Matrix:
+    rng = np.random.default_rng(0)
+    noisy = np.abs(np.tril(rng.uniform(size=(d, d))) + 0.005 * rng.normal(size=(d, d)))
+    plain_sinkhorn_order(noisy, steps=1)  # the first optimiser imports much of torch
+    return noisy[rng.permutation(d)][:, rng.permutation(d)]
+
+
+class Ordering:
+    params = (tuple(FORMS), (5, 10, 20))
+    param_names = ("form", "d")
+
+    def setup(self, form: str, d: int) -> None:
+        self.jacobian = _jacobian(d)
+
+    def time_ordering(self, form: str, d: int) -> None:
+        FORMS[form](self.jacobian)
+
+    def peakmem_ordering(self, form: str, d: int) -> None:
+        FORMS[form](self.jacobian)
+
+
+class SinkhornSpeedUp:
+    unit = "times faster"
+    timeout = 300
+
+    def track_speed_up(self) -> float:
+        """At d = 10, against all 5,000 steps."""
+        jacobian = _jacobian(10)
+        seconds = []
+        for order in (plain_sinkhorn_order, sinkhorn_order):
+            start = time.process_time()
+            order(jacobian)
+            seconds.append(time.process_time() - start)
+        return seconds[0] / seconds[1]
