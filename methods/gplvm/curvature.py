@@ -130,13 +130,13 @@ def _valleys(
     linear = np.stack([term.x, mean])
     moves[-2:, 0] = linear / np.sqrt(spread)
     moves[-2:, 1] = gain * ([[0.0], [1.0]] - gain * bend * linear)
-    moves = moves.reshape(len(moves), -1)
+    flat = moves.reshape(len(moves), -1)
 
-    information = moves @ moves.T
-    information.flat[:: len(moves) + 1] *= 1 + 1e-9
-    information.flat[:: len(moves) + 1] += 1 / at.prior[np.append(informed, [True, True])]
+    information = flat @ flat.T
+    information.flat[:: len(flat) + 1] *= 1 + 1e-9
+    information.flat[:: len(flat) + 1] += 1 / at.prior[np.append(informed, [True, True])]
     factor = np.linalg.cholesky(information)
-    whitened = blas.dtrmm(1.0, lapack.dtrtri(factor.T)[0], moves.T, side=1, overwrite_b=True).T
+    whitened = blas.dtrmm(1.0, lapack.dtrtri(factor.T)[0], flat.T, side=1, overwrite_b=True).T
     valleys = whitened.astype(np.float32)
     valleys[:, :size] *= (gain * np.sqrt(spread)).astype(np.float32)
     valleys[:, size:] *= 2

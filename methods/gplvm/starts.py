@@ -53,7 +53,7 @@ def conditional_starts(
 
     # Additive noise.
     yield _start(_normal_scores(residual), spread, share=0.03, kernel=kernel)
-    # No dependence on x. The conditional contains the marginal, and should never fit worse.
+    # No dependence on x. The conditional all but contains the marginal, and should fit as well.
     independent = marginal.parameters.copy()
     independent[[LENGTH_X, LINEAR_X]] = 2.0, -2.0
     yield independent
@@ -63,7 +63,7 @@ def conditional_starts(
     yield _start(_local_scores(x, y, size // 25), spread, share=0.1, kernel=(1.0, 1.0, 1.5))
 
     for family in itertools.count():
-        guess = _local_scores(x, y if family % 2 else residual, size // rng.integers(1, 30))
+        guess = _local_scores(x, y if family % 2 else residual, size // int(rng.integers(1, 30)))
         if family % 3 == 2:
             guess *= signs if rng.random() < 0.5 else np.where(x < rng.choice(x), -1, 1)
         yield _random_start(guess, spread, rng)

@@ -1,0 +1,118 @@
+"""The GPLVM bound beside its dense formula, and whole pairs as the rows grow."""
+
+import math
+import time
+import timeit
+import tracemalloc
+from collections.abc import Callable
+
+import numpy as np
+import torch
+
+from causalboard.datasets.ce_like import ce_net_like
+from causalboard.methods.gplvm import gplvm
+from causalboard.methods.gplvm.basis import choose_basis
+from causalboard.methods.gplvm.bound import evaluate
+from causalboard.methods.gplvm.model import Term
+from causalboard.problems import Matrix, Vector
+
+
+def dense_bound(term: Term, inducing: Matrix, parameters: Vector) -> tuple[float, Vector]:
+    """The bound as Titsias and Lawrence give it, for (M, 2) inducing points, and its gradient."""
+    leaf = torch.tensor(parameters, requires_grad=True)
+    x, y, Z = torch.tensor(term.x), torch.tensor(term.y), torch.tensor(inducing)
+    N, identity = len(y), torch.eye(len(Z), dtype=torch.float64)
+    noise, signal, l2, linear = leaf[0].exp(), leaf[1].exp(), (2 * leaf[2:4]).exp(), leaf[4:6].exp()
+    mu = torch.stack([x, leaf[6 : 6 + N]], dim=1)
+    S = torch.stack([torch.zeros_like(x), leaf[6 + N :].exp()], dim=1)
+
+    distances = ((Z[:, None] - Z) ** 2 / l2).sum(-1)
+    Kuu = signal * torch.exp(-distances / 2) + (Z * linear) @ Z.T + 1e-7 * identity
+    psi0 = N * signal + ((mu**2 + S) @ linear).sum()
+    exponent = (mu[:, None] - Z) ** 2 / (l2 + S)[:, None] + torch.log1p(S / l2)[:, None]
+    rbf1 = signal * torch.exp(-exponent.sum(-1) / 2)  # (N, M)
+    psi1 = rbf1 + (mu * linear) @ Z.T
+
+    midpoints = (Z[:, None] + Z) / 2
+    exponent = torch.log1p(2 * S / l2).sum(-1)[:, None, None] / 2
+    for d in range(2):
+        offsets = mu[:, d, None, None] - midpoints[..., d]  # (N, M, M)
+        exponent = exponent + offsets**2 * (1 / (l2[d] + 2 * S[:, d, None, None]))
+    rbf2 = signal**2 * torch.exp(-distances / 4) * torch.exp(-exponent).sum(0)
+    tilted = ((mu * l2)[:, None] + S[:, None] * Z) / (l2 + S)[:, None]
+    cross = (rbf1[..., None] * tilted).sum(0) @ (Z * linear).T
+    linear2 = (Z * linear) @ (mu.T @ mu + torch.diag(S.sum(0))) @ (Z * linear).T
+    psi2 = rbf2 + cross + cross.T + linear2
+
+    inverse_root = torch.linalg.solve_triangular(torch.linalg.cholesky(Kuu), identity, upper=False)
+    whitened, projection = inverse_root @ psi2 @ inverse_root.T, inverse_root @ psi1.T @ y
+    B = identity + whitened / noise
+    bound = -0.5 * (
+        N * torch.log(2 * math.pi * noise)
+        + torch.logdet(B)
+        + (y @ y - projection @ torch.linalg.solve(B, projection) / noise) / noise
+        + (psi0 - whitened.trace()) / noise
+        + (mu[:, 1] ** 2 + S[:, 1] - S[:, 1].log() - 1).sum()
+    )
+    return bound.item(), torch.autograd.grad(bound, leaf)[0].numpy()
+
+
+def _pair(n: int) -> Matrix:
+    return ce_net_like(np.random.default_rng(0), n=n).samples.T.copy()
+
+
+def _seconds(call: Callable[[], object], repeat: int) -> float:
+    return min(timeit.repeat(call, timer=time.process_time, number=1, repeat=repeat))
+
+
+class GplvmBound:
+    """One bound with its gradient, at N = 1,500 and M = 128, the most that the fast path uses."""
+
+    timeout = 180
+
+    def setup(self) -> None:
+        rng = np.random.default_rng(0)
+        self.term = Term(*_pair(1500))
+        hyperparameters = np.log([0.01, 1.0, 1.2, 1.2, 0.3, 0.1])
+        self.parameters = np.r_[hyperparameters, rng.normal(size=1500), np.full(1500, -3.0)]
+        self.basis = choose_basis(self.term, self.parameters)
+        self.inducing = rng.uniform(-3, 3, size=(len(self.basis.x.degrees), 2))
+        self.time_fast()
+
+    def time_fast(self) -> None:
+        evaluate(self.term, self.basis, self.parameters)
+
+    def time_dense(self) -> None:
+        dense_bound(self.term, self.inducing, self.parameters)
+
+    def track_speed_up(self) -> float:
+        return _seconds(self.time_dense, 1) / _seconds(self.time_fast, 50)
+
+    track_speed_up.unit = "times faster"  # type: ignore[attr-defined]
+
+
+class GplvmPair:
+    """All four fits, on every row."""
+
+    params = (1500, 5000, 15000)
+    param_names = ("n",)
+    timeout = 300
+
+    def setup(self, n: int) -> None:
+        self.x, self.y = _pair(n)
+        gplvm(self.x, self.y, restarts=1, max_rows=30)  # compiles
+
+    def track_seconds(self, n: int) -> float:
+        return _seconds(lambda: gplvm(self.x, self.y, max_rows=n), 1)
+
+    track_seconds.unit = "seconds"  # type: ignore[attr-defined]
+
+    def track_peak_megabytes(self, n: int) -> float:
+        # Unlike asv's peakmem, this leaves out the interpreter and its imports.
+        tracemalloc.start()
+        gplvm(self.x, self.y, restarts=1, max_rows=n)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return peak / 1e6
+
+    track_peak_megabytes.unit = "MB"  # type: ignore[attr-defined]
