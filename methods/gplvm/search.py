@@ -8,6 +8,7 @@ import numpy as np
 
 from causalboard.errors import InputError
 from causalboard.methods.gplvm import starts
+from causalboard.methods.gplvm.heaps import reordered
 from causalboard.methods.gplvm.model import Fit, Term
 from causalboard.methods.gplvm.ties import spread_ties
 from causalboard.problems import Vector
@@ -33,7 +34,8 @@ def _marginal_and_conditional(
     target: Vector, given: Vector, optimiser: Optimiser, restarts: int, seed: int
 ) -> tuple[float, float]:
     rng = np.random.default_rng(seed)
-    target = spread_ties(target, seed)  # what is given needs no density, and stays as recorded
+    # What is given needs no density, and stays as recorded.
+    target, price = reordered(spread_ties(target, seed), target, given, seed)
     alone, term = Term(np.zeros_like(target), target), Term(given, target)
     guesses = itertools.islice(starts.marginal_starts(alone, rng), (restarts + 1) // 2)
     marginal = _best(alone, guesses, optimiser)
@@ -41,7 +43,7 @@ def _marginal_and_conditional(
     guesses = itertools.islice(starts.conditional_starts(term, regression, marginal, rng), restarts)
     conditional = _best(term, guesses, optimiser)
     gaussian = _best_without_latent(alone, optimiser)
-    return max(marginal.bound, gaussian.bound), max(conditional.bound, regression.bound)
+    return max(marginal.bound, gaussian.bound), max(conditional.bound, regression.bound) - price
 
 
 def _best_without_latent(term: Term, optimiser: Optimiser) -> Fit:

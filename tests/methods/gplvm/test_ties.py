@@ -1,4 +1,5 @@
 import numpy as np
+from scipy import stats
 
 from causalboard.methods.gplvm.ties import spread_ties
 
@@ -13,8 +14,15 @@ def test_a_column_without_ties_is_untouched():
 
 
 def test_equally_common_levels_become_an_even_ramp():
-    column = standard(np.random.default_rng(0).permutation(np.repeat(np.arange(5), 20)))
-    np.testing.assert_allclose(np.sort(spread_ties(column, 0)), standard(np.arange(100)))
+    column = standard(np.random.default_rng(0).permutation(np.repeat(np.arange(5), 10)))
+    np.testing.assert_allclose(np.sort(spread_ties(column, 0)), standard(np.arange(50)))
+
+
+def test_a_censored_gaussian_gets_its_tail_back():
+    uncensored = np.random.default_rng(0).normal(size=4000)
+    for censored in (np.maximum(uncensored, 0), np.clip(uncensored, -1, 0.5), uncensored > 0.3):
+        spread = spread_ties(standard(censored), 0)
+        assert stats.kstest(spread, "norm").statistic < 0.04
 
 
 def test_a_heap_of_zeros_gets_room_and_the_order_stays():
