@@ -9,7 +9,7 @@ from causalboard.errors import unknown
 from causalboard.records import Series
 from causalboard.scoring.cells import Cell
 from causalboard.scoring.measures import BLIND, METRICS, PAIR_METRICS, Measure, Rules, measure
-from causalboard.scoring.ranking import Place, by_dataset, rank
+from causalboard.scoring.ranking import Place, by_dataset, contested, rank
 from causalboard.scoring.uncertainty import interval
 
 # What fits a terminal or a page, and what is cheap enough to give unasked.
@@ -72,14 +72,15 @@ def _board(cells: list[Cell], metrics: list[str], rules: Rules, ranked: bool) ->
     }
     metrics = [metric for metric in metrics if any(metric in own for own in figures.values())]
     places = rank(cells, metrics[0], rules) if metrics and ranked else {}
-    full = max((cell.problems for cell in cells), key=len)
+    full = contested(cells)
+
+    def marks(cell: Cell) -> list[str]:
+        if cell.problems > full:
+            return cell.marks + [f"ranked on {len(full)}"] * (cell.entry.label in places)
+        return cell.marks + ["subset"] * (cell.problems != full)
+
     rows = [
-        Row(
-            cell,
-            figures[cell],
-            places.get(cell.entry.label),
-            cell.marks + ["subset"] * (cell.problems != full),
-        )
+        Row(cell, figures[cell], places.get(cell.entry.label), marks(cell))
         for cell in cells
         if figures[cell]
     ]

@@ -61,17 +61,24 @@ def places(
     }
 
 
+def contested(cells: Sequence[Cell]) -> frozenset[str]:
+    """Of the sets of problems that some method ran, the one that fills the largest table."""
+    return max(
+        (cell.problems for cell in cells),
+        key=lambda own: (len(own) * sum(cell.problems >= own for cell in cells), len(own)),
+    )
+
+
 def rank(cells: Sequence[Cell], metric: str, rules: Rules = BLIND) -> dict[str, Place]:
-    """Places on one dataset, by label, for the methods that ran its largest set of problems."""
+    """Places on one dataset's contested problems, by label, for the methods that ran them all."""
     if rules.protocol != "blind" or not cells[0].series.ranked:
         return {}
-    full = max((cell.problems for cell in cells), key=len)
+    full = contested(cells)
+    entered = [c.only({k for k in c.keys if k[0] in full}) for c in cells if c.problems >= full]
     measured = {
         cell: own
-        for cell in cells
-        if cell.problems == full
-        and (own := measure(cell, metric, rules))
-        and not np.isnan(own.value)
+        for cell in entered
+        if (own := measure(cell, metric, rules)) and not np.isnan(own.value)
     }
     leads = {}
     for first, second in combinations(measured, 2):

@@ -76,6 +76,16 @@ def test_a_method_that_ran_a_subset_is_not_ranked_until_all_are_cut_to_it(stored
     assert values(tmp_path, metrics="auc", limit=10)["rank"]["few", "auc"] == 1
 
 
+def test_a_method_that_ran_more_is_ranked_on_what_the_others_ran(stored, tmp_path):
+    right_then_wrong = np.r_[DIRECTIONS[:20], -DIRECTIONS[20:]]
+    others = {name: noisy(seed, 1)[:20] for seed, name in enumerate("abcde")}
+    stored(tmp_path, DIRECTIONS, others | {"more": right_then_wrong})
+    found = values(tmp_path, metrics="auc")
+    assert found["rank"].notna().all()
+    more = found.loc["more", "auc"]
+    assert (more["rank"], more["note"], more["tasks"]) == (1, "ranked on 20", len(DIRECTIONS))
+
+
 def test_overall_ranks_use_only_problems_that_all_ranked_methods_ran(stored, tmp_path):
     right_then_wrong = np.r_[DIRECTIONS[:20], -DIRECTIONS[20:]]
     stored(tmp_path, DIRECTIONS, {"a": right_then_wrong, "b": -DIRECTIONS[:20]}, dataset="one")
