@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from causalboard import defaults, store
 from causalboard.errors import InputError
@@ -17,12 +17,10 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Folder: TypeAlias = str | os.PathLike[str]
-Item = TypeVar("Item")
 
 
-def _several(given: Item | Sequence[Item]) -> list[Item]:
-    one = isinstance(given, str) or not isinstance(given, Sequence)
-    return [given] if one else list(given)  # type: ignore[list-item, arg-type]
+def _several(given: object) -> list[Any]:
+    return list(given) if isinstance(given, Sequence) and not isinstance(given, str) else [given]
 
 
 def _path(folder: Folder | None) -> Path | None:

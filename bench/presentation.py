@@ -101,7 +101,7 @@ def kind_of(problem: Problem, where: str) -> Kind:
     """What the problem offers. A dataset's faults are refused here, before any method sees them."""
     if not isinstance(problem, Problem):
         raise InputError(f"{where}: expected a causalboard.Problem, got {type(problem).__name__}.")
-    shape = getattr(problem.samples, "shape", ())
+    shape: tuple[int, ...] = getattr(problem.samples, "shape", ())
     if not isinstance(problem.samples, np.ndarray) or len(shape) != 2 or min(shape) < 2:
         raise InputError(f"{where}: samples must be an array of at least 2 rows and 2 columns.")
     if problem.samples.dtype.kind not in "biuf":

@@ -18,7 +18,7 @@ def ancestors(graph: Matrix) -> Matrix:
 
 
 def has_cycle(graph: Matrix) -> Matrix:
-    return ancestors(graph).diagonal(axis1=-2, axis2=-1).any(axis=-1)
+    return np.asarray(ancestors(graph).diagonal(axis1=-2, axis2=-1).any(axis=-1))
 
 
 def causal_order(graph: Matrix) -> Vector:

@@ -62,4 +62,5 @@ def grids(cells: Sequence[Cell]) -> list[Grid]:
 def _recomputed(figure: dict | None) -> str:
     if figure is None:
         return ""
-    return figure_text(Figure(*(float(figure[key]) for key in ("value", "low", "high"))))
+    value, low, high = (float(figure[key]) for key in ("value", "low", "high"))
+    return figure_text(Figure(value, low, high))

@@ -157,7 +157,8 @@ def _text(column: str, value: float | str, sd: float | str) -> str:
 
 
 def grids(name: str, cells: Sequence[Cell]) -> list[Grid]:
-    table, lines, setups = TABLES[name], [], {}
+    table, lines = TABLES[name], []
+    setups: dict[str, None] = {}
     for row, settings in table.rows.items():
         block = []
         for source, held in (

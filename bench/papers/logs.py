@@ -48,7 +48,7 @@ def _jacobian_figures(folder: Path) -> Iterator[dict]:
                 runs = np.flatnonzero(log["nonlinear"] == (settings["mixing"] == "nonlinear"))
             variants = {row: 0.0} | ({row + EXACT: _ROUND_OFF} if table.log == "sparse" else {})
             for variant, floor in variants.items():
-                scores = [_score_run(log, run, floor) for run in runs]
+                scores = [_score_run(log, run, floor) for run in runs.tolist()]
                 # The logs hold no Sinkhorn output, which all of Table 1 but MCC depends on.
                 for column in ("mcc",) if "pi" in table.columns else table.columns:
                     values = np.array([score[column] for score in scores])

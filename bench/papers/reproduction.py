@@ -20,12 +20,12 @@ NAMES = (*jacobian.TABLES, gplvm.NAME)
 
 # Seconds a task on one core, roughly, for a folder that holds no timing of the method yet.
 _ROUGH_SECONDS = {
-    "jacobian-nlica": 15,
-    "jacobian-flow": 15,
-    "gplvm": 1.5,
-    "cgnn": 1,
-    "gpi": 1,
-    "pnl": 0.3,
+    "jacobian-nlica": 5,
+    "jacobian-flow": 7,
+    "gplvm": 1,
+    "cgnn": 0.4,
+    "gpi": 0.3,
+    "pnl": 0.05,
 } | dict.fromkeys(("anm", "igci", "lingam", "reci", "cdci"), 0.05)
 
 

@@ -4,6 +4,7 @@ import copy
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import cast
 
 import torch
 from torch import Tensor, nn
@@ -71,7 +72,7 @@ class _Model(nn.Module):
             return self.coordinates[None]
         d = self.slopes.shape[1]
         jacobians = torch.einsum("bjk,jki->bji", self.slopes[rows], self.weights().view(d, -1, d))
-        for layer in self.layers:
+        for layer in cast("list[Residual]", self.layers):
             jacobians, embedding = jacobians @ layer.jacobians(embedding).double(), layer(embedding)
         return jacobians
 
@@ -132,7 +133,8 @@ class _Trainer:
         for step, batch in zip(range(steps), stream, strict=False):
             optimiser.param_groups[0]["lr"] = rate * min(1, (step + 1) / 10) * (1 - step / steps)
             optimiser.zero_grad()
-            self.objective.loss(*model(batch), boxed).backward()
+            first, second, jacobians = model(batch)
+            self.objective.loss(first, second, jacobians, boxed).backward()
             if nn.utils.clip_grad_norm_(parameters, 3.0).isfinite():
                 optimiser.step()
 

@@ -89,7 +89,7 @@ class Chart:
                 for left in (x + 7, x - 7 - width)
                 if left >= LEFT and left + width <= WIDTH and 10 <= y + 4 + shift <= BOTTOM
             ] or [(LEFT, y - 6)]
-            left, base = min(options, key=lambda spot: _overlaps(*spot, width, taken))
+            left, base = min(options, key=lambda spot: _overlaps(spot[0], spot[1], width, taken))
             taken.append((left, base, width))
             placed.append((trace, round(left + width / 2, 1), round(base, 1)))
         return placed

@@ -108,8 +108,7 @@ def history(versions: Sequence[str], cells: Sequence[Cell]) -> list[Chart]:
             if m and not np.isnan(m.value)
         ]
         if points:
-            traces[metric].append(
-                Trace(own[0].series.label, *np.array(sorted(points)).T, style=style)
-            )
+            numbers, scores = np.array(sorted(points)).T
+            traces[metric].append(Trace(own[0].series.label, numbers, scores, style))
     x = Axis.named("version, oldest first", {n: str(n) for n in range(1, len(versions) + 1)})
     return [_chart("Score over versions", x, _title(metric), own) for metric, own in traces.items()]
