@@ -1,0 +1,148 @@
+import json
+import warnings
+
+import numpy as np
+import pytest
+import torch
+
+from causalboard.datasets.sem import sem
+from causalboard.datasets.views import paired_sources
+from causalboard.errors import InputError
+from causalboard.methods.jacobian import hsic_nlica, jacobian_flow, jacobian_nlica, sinkhorn
+from causalboard.methods.jacobian.assumptions import check_sources
+from causalboard.methods.jacobian.infonce import plain_infonce
+from causalboard.methods.jacobian.knots import corner_knots
+from causalboard.methods.jacobian.paper import paper_encoder
+
+hasty = pytest.mark.filterwarnings("ignore:A learned source")
+
+
+def small(**settings):
+    return sem(np.random.default_rng(1), **{"d": 3, "n": 4000, "graph": "sparse"} | settings)
+
+
+def correlations(true, learned):
+    d = true.shape[1]
+    return np.abs(np.corrcoef(true.T, learned.T)[:d, d:])
+
+
+@pytest.mark.filterwarnings("error:A learned source")
+@pytest.mark.parametrize("mixing", ["nonlinear", "additive"])
+@pytest.mark.parametrize("method", [jacobian_nlica, jacobian_flow])
+def test_graph_sources_and_jacobian_are_recovered_in_any_units(method, mixing):
+    problem = small(mixing=mixing)
+    columns, units = np.array([2, 0, 1]), np.array([1e-5, 1, 1e7])
+    views = ((view[:, columns] + 3) * units for view in (problem.samples, problem.second_view))
+    found = method(*views, steps=400)
+    rows = found.details["source_order"]
+    assert columns[found.order].tolist() == [0, 1, 2]
+    assert np.array_equal(found.adjacency, problem.adjacency[columns][:, columns])
+    assert correlations(problem.sources, found.sources[:, rows]).diagonal().min() > 0.99
+    jacobian = (found.jacobian * units)[rows][:, found.order]
+    assert jacobian == pytest.approx(problem.jacobian, rel=0.15, abs=0.05)
+    json.dumps(found.details)
+
+
+def test_residual_layers_undo_a_mixing_in_which_columns_interact():
+    sources = np.stack(paired_sources(np.random.default_rng(0), 4000, 2))
+    cause, noise = sources[..., 0], sources[..., 1] - 0.5
+    views = np.stack([cause, np.sin(3 * cause) + noise * np.exp(2.5 * cause)], axis=-1)
+    found = jacobian_flow(*views, steps=600)
+    assert found.adjacency.tolist() == [[0, 1], [0, 0]]
+    assert correlations(sources[0], found.sources).max(axis=1).min() > 0.99
+
+
+def test_hsic_baseline_shares_the_encoder_and_finds_the_edge():
+    problem = small(d=2)
+    views = problem.samples, problem.second_view
+    tested, read = hsic_nlica(*views, steps=200, seed=3), jacobian_nlica(*views, steps=200, seed=3)
+    assert np.array_equal(tested.sources, read.sources)
+    assert tested.details["independent"] == read.details["independent"]
+    assert np.array_equal(tested.adjacency, problem.adjacency)
+
+
+def test_without_convergence_there_is_a_dag_but_no_order(monkeypatch):
+    monkeypatch.setattr(sinkhorn, "sinkhorn_order", lambda *_: None)
+    problem = small(d=2)
+    found = jacobian_nlica(problem.samples, problem.second_view, steps=200)
+    assert found.order is None
+    assert "source_order" not in found.details
+    assert np.array_equal(found.adjacency, problem.adjacency)
+
+
+def test_paper_encoder_has_the_authors_widths():
+    layers = [layer for layer in paper_encoder(4, seed=0) if isinstance(layer, torch.nn.Linear)]
+    assert [layer.out_features for layer in layers] == [40, 200, 200, 200, 200, 40, 4]
+
+
+@hasty
+def test_paper_preset_is_plain_adam_on_the_plain_loss():
+    problem = small(d=2, n=64)
+    views = problem.samples, problem.second_view
+    found = jacobian_nlica(*views, preset="paper", ordering="exact", steps=10)
+
+    encoder = paper_encoder(2, seed=0).double()
+    first, second = map(torch.from_numpy, views)
+    untrained = encoder(first).detach().numpy()
+    optimiser = torch.optim.Adam(encoder.parameters(), lr=1e-4)
+    for _ in range(10):
+        optimiser.zero_grad()
+        plain_infonce(encoder(first), encoder(second)).backward()
+        optimiser.step()
+    assert correlations(encoder(first).detach().numpy(), found.sources).diagonal().min() > 0.9999
+    assert correlations(untrained, found.sources).diagonal().min() < 0.99
+
+
+def test_a_corner_is_located_to_within_a_few_values():
+    values = np.random.default_rng(0).normal(size=20000)
+    bent = np.where(values < 0.7, (values - 0.7) / 3, values - 0.7) + 5
+    assert corner_knots(bent, 2)[0] == pytest.approx(5, abs=0.003)
+
+
+def test_ks_check_is_silent_where_the_assumptions_hold():
+    with warnings.catch_warnings(action="error"):
+        distances = check_sources(*paired_sources(np.random.default_rng(0), 5000, 4))
+    assert max(distances.values()) < 0.03
+
+
+def test_ks_check_warns_of_skewed_sources():
+    first, second = paired_sources(np.random.default_rng(0), 5000, 2)
+    with pytest.warns(UserWarning, match="not uniform"):
+        check_sources(first**3, second**3)
+
+
+def test_unrelated_views_get_a_warning():
+    problem = small(d=2, n=10000)
+    with pytest.warns(UserWarning, match="A learned source"):
+        jacobian_flow(problem.samples, problem.second_view[::-1], steps=100)
+
+
+@hasty
+def test_columns_with_few_values_give_a_finite_answer():
+    problem = small(n=1000)
+    views = [np.round(view * [2, 30, 30]) for view in (problem.samples, problem.second_view)]
+    assert np.isfinite(jacobian_flow(*views, steps=60).jacobian).all()
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda a, b: (a, b[1:]), "shapes"),
+        (lambda a, b: (a[:, :1], b[:, :1]), "two columns"),
+        (lambda a, b: (a[:9], b[:9]), "too few"),
+        (lambda a, b: (a, np.where(b > 0, b, np.nan)), "missing"),
+        (lambda a, b: (a * [1, 0, 1], b), "Constant: column 2"),
+        (lambda a, b: (a, a), "same in both views"),
+        (lambda a, b: (a[:, [0, 1, 0]] * [1, 1, 10], b[:, [0, 1, 0]] * [1, 1, 10]), "Column 3"),
+    ],
+)
+def test_unusable_views_are_refused_with_the_cause(spoil, message):
+    problem = small(n=200)
+    with pytest.raises(InputError, match=message):
+        jacobian_flow(*spoil(problem.samples, problem.second_view))
+
+
+def test_steps_must_be_positive():
+    problem = small(n=200)
+    with pytest.raises(InputError, match="steps=0"):
+        jacobian_nlica(problem.samples, problem.second_view, steps=0)

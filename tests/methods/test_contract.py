@@ -1,0 +1,102 @@
+"""What every registered method must do. A new method is covered without a line being added here."""
+
+import random
+
+import numpy as np
+import pytest
+
+from causalboard import InputError, Problem
+from causalboard.metrics.structure import to_cpdag
+from causalboard.plugins.lookup import built_in
+from causalboard.presentation import Observations, standardise
+from causalboard.registry import find_datasets, find_method
+from causalboard.runner.checks import checked
+
+METHODS = {name: find_method(name) for name in built_in("methods")}
+
+
+def taking(*kinds, controls=False):
+    return [
+        name
+        for name, method in METHODS.items()
+        if method.entry.takes in kinds and (controls or not method.entry.control)
+    ]
+
+
+def call(name, observations, seed=0):
+    """As a worker calls it, but in this process, so that compiled code is loaded once."""
+    import torch
+
+    method = METHODS[name]
+    random.seed(seed)
+    np.random.seed(seed)
+    torch.manual_seed(seed)
+    arguments = [np.array(argument) for argument in observations.arguments(method.entry.takes)]
+    answer = method.code.load()(*arguments, **{"seed": seed} if method.seeded else {})
+    returns = "score" if observations.is_pair else method.entry.returns
+    return checked(answer, returns, observations.samples.shape)
+
+
+def identifiable_pair():
+    """Convex, with uniform additive noise: it meets the assumptions of every pair method."""
+    rng = np.random.default_rng(0)
+    cause = rng.normal(size=600)
+    return standardise(np.c_[cause, np.exp(cause) + rng.uniform(-0.5, 0.5, 600)])
+
+
+def identifiable_graph(takes):
+    """0 -> 2 <- 1 and 2 -> 3, which even its CPDAG orients; or else a generator's own problem."""
+    rng = np.random.default_rng(1)  # PC's tests err on one draw in twenty, as on seed 0
+    if takes == "samples":
+        adjacency = np.array([[0, 0, 1, 0], [0, 0, 1, 0], [0, 0, 0, 1], [0, 0, 0, 0]])
+        samples = rng.uniform(-1, 1, (2000, 4)) @ np.linalg.inv(np.eye(4) - adjacency)
+        return Problem(samples, adjacency=adjacency)
+    name = {"views": "sem[d=2,n=4000]", "segments": "nonstationary"}[takes]
+    return find_datasets(name)[0].draw("contract", 0)
+
+
+@pytest.mark.parametrize("name", taking("pair"))
+def test_a_pair_method_finds_the_cause_in_either_column_and_repeats_itself(name):
+    samples = identifiable_pair()
+    forward, again, backward = (
+        call(name, Observations(columns, is_pair=True)).score
+        for columns in (samples, samples, samples[:, ::-1])
+    )
+    assert forward > 1e-6  # cdt's ANM returns 1e-15 for every pair
+    assert backward == pytest.approx(-forward, rel=1e-6)
+    assert again == forward
+
+
+@pytest.mark.parametrize("name", taking("samples", "views", "segments"))
+def test_a_graph_method_finds_the_graph_in_any_column_order_and_repeats_itself(name):
+    problem = identifiable_graph(METHODS[name].entry.takes)
+    truth = problem.adjacency != 0
+    truth = to_cpdag(truth) if METHODS[name].entry.returns == "cpdag" else truth
+    for order in (np.arange(len(truth)), np.roll(np.arange(len(truth)), 1)):
+        second = None if problem.second_view is None else problem.second_view[:, order]
+        shown = Observations(problem.samples[:, order], second, problem.segments)
+        found = call(name, shown)
+        assert (found.adjacency == truth[np.ix_(order, order)]).all()
+    again = call(name, shown)
+    for field in ("adjacency", "edge_scores", "order", "jacobian"):
+        assert np.array_equal(getattr(again, field), getattr(found, field))
+
+
+@pytest.mark.parametrize("name", [n for n, method in METHODS.items() if method.entry.control])
+def test_a_control_gives_a_dag_and_repeats_itself(name):
+    shown = Observations(identifiable_graph("samples").samples)
+    assert METHODS[name].entry.returns == "dag"
+    assert (call(name, shown).adjacency == call(name, shown).adjacency).all()
+
+
+@pytest.mark.parametrize("name", taking("pair"))
+def test_a_pair_method_refuses_a_constant_column_in_either_place(name):
+    samples = identifiable_pair() * [1, 0]
+    for columns in (samples, samples[:, ::-1]):
+        with pytest.raises(InputError, match="constant"):
+            call(name, Observations(columns, is_pair=True))
+
+
+@pytest.mark.parametrize("name", taking("pair", "samples", "views", "segments"))
+def test_a_method_cites_its_source(name):
+    assert " " in METHODS[name].entry.cite
