@@ -1,0 +1,97 @@
+"""What the harness itself costs: a task, a second job, and a table of many stored tasks."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+from causalboard import store
+from causalboard.records import Entry, Series, Task, Truth, encode_graph
+
+# CI only checks that the benchmarks run.
+_SHRINK = 50 if os.environ.get("CAUSALBOARD_SMOKE") else 1
+
+_METHODS = """
+def nothing(x, y):
+    return 1.0
+
+def busy(x, y):
+    return float(sum(range(5_000_000)))
+"""
+
+
+def _command(folder: str, *arguments: object) -> float:
+    """Seconds for the whole command, start-up included."""
+    started = time.perf_counter()
+    words = [sys.executable, "-m", "causalboard", *map(str, arguments)]
+    subprocess.run(words, cwd=folder, check=True, capture_output=True)
+    return time.perf_counter() - started
+
+
+def _run(method: str, problems: int, jobs: int) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "mine.py").write_text(_METHODS)
+        options = ("-d", "ce-multi-like[n=100]", "--seeds", problems // _SHRINK, "--jobs", jobs)
+        return _command(folder, "run", "-m", f"mine.py:{method}", *options)
+
+
+class Runner:
+    timeout = 300
+
+    def time_help(self) -> None:
+        _command(".", "--help")
+
+    def track_milliseconds_a_task(self) -> float:
+        """10,000 trivial tasks, with drawing their problems, the table and the site."""
+        return _run("nothing", 10_000, jobs=2) / 10
+
+    def track_speed_up_of_two_jobs(self) -> float:
+        return _run("busy", 200, jobs=1) / _run("busy", 200, jobs=2)
+
+    track_milliseconds_a_task.unit = "ms"  # type: ignore[attr-defined]
+    track_speed_up_of_two_jobs.unit = "times faster"  # type: ignore[attr-defined]
+
+
+def _fill(folder: Path, kind: str, tasks: int, methods: int = 10) -> None:
+    rng = np.random.default_rng(0)
+
+    def graph() -> list[str]:
+        return encode_graph(np.triu(rng.uniform(size=(10, 10)) < 0.4, 1))
+
+    with store.Writer(folder, store.Results()) as writer:
+        writer.select(Series("d", "d", "d", {}, "1", "pair" if kind == "pair" else "samples"))
+        for method in map(str, range(methods)):
+            writer.select(Entry(method, method, method, {}, "1", "any", "graph"))
+        for index in range(tasks // methods // _SHRINK):
+            truth: dict = (
+                {"direction": 1 - index % 2 * 2} if kind == "pair" else {"adjacency": graph()}
+            )
+            writer.write(Truth(str(index), "d", 0, index, 100, [0, 1], **truth))
+            for method in map(str, range(methods)):
+                answer = {"score": rng.normal()} if kind == "pair" else {"adjacency": graph()}
+                writer.write(Task(method, str(index), 0, answer, seconds=0.1))
+
+
+class Table:
+    params = (("pair", "graph"), (10_000, 100_000))
+    param_names = ("kind", "tasks")
+    timeout = 300
+    number = repeat = rounds = 1
+    warmup_time = 0
+
+    def setup_cache(self) -> None:
+        for kind in self.params[0]:
+            for tasks in self.params[1]:
+                _fill(Path(f"{kind}-{tasks}"), kind, tasks)
+
+    def time_table(self, kind: str, tasks: int) -> None:
+        _command(".", "table", "--results", f"{kind}-{tasks}")
+
+    def peakmem_table(self, kind: str, tasks: int) -> None:
+        from causalboard.api import table
+
+        table(f"{kind}-{tasks}")
