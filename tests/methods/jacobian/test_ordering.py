@@ -62,9 +62,12 @@ def test_sinkhorn_gives_no_order_rather_than_a_local_minimum():
     assert all(triangle is None or same(triangle, truth) for triangle, truth in found)
 
 
-def test_the_authors_loop_orders_a_small_jacobian():
-    jacobian, _, truth = estimate(3)
-    assert same(plain_sinkhorn_order(unit_free(jacobian), steps=50), truth)
+@pytest.mark.parametrize("seed", range(5))
+def test_the_authors_loop_puts_the_root_first(seed):
+    # From its one flat start it often leaves the other two swapped, in a local minimum.
+    jacobian, _, truth = estimate(3, seed=seed)
+    found = plain_sinkhorn_order(unit_free(jacobian), steps=20)
+    assert (found.sources[0], found.columns[0]) == (truth.sources[0], truth.columns[0])
 
 
 def test_fast_operator_and_gradient_equal_the_plain_ones():
@@ -81,14 +84,15 @@ def test_sinkhorn_orders_the_authors_jacobians(shared_data):
     runs = np.load(shared_data / "published" / "jacobian-runs" / "permuted-d5.npz")
     right = []
     for jacobian, permutation in zip(
-        runs["estimated_jacobian"][::2], runs["column_permutation"][::2], strict=True
+        runs["estimated_jacobian"], runs["column_permutation"], strict=True
     ):
         if triangle := sinkhorn_order(jacobian):
             right.append(
                 [a < b for a, b in itertools.combinations(permutation[triangle.columns], 2)]
             )
-    assert len(right) >= 23  # of 25; the paper's converge in 58% to 76% of runs
-    assert np.mean(right) > 0.93
+    # The plain 5,000-step loop orders 31 of these 49, with an accuracy of 0.935.
+    assert len(right) >= 45
+    assert np.mean(right) >= 0.935
 
 
 def test_four_tests_give_an_edge_only_where_exactly_the_right_one_passes():
