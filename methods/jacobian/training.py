@@ -15,6 +15,7 @@ from causalboard.methods.jacobian.objectives import Objective, box_sides, likeli
 from causalboard.problems import Matrix
 
 BOX_SIDE = 4.3  # standard deviations; a uniform source spans 3.5 and a Gaussian one 5.9
+FULL_RATE_FEATURES = 220  # those of 20 columns
 RESIDUAL_LAYERS = 2
 RESIDUAL_GAIN = 0.08  # nats a source; well above what bending the edges of the box earns
 
@@ -95,6 +96,8 @@ class _Trainer:
     ) -> Tensor:
         """Weights in the span of `basis`, scaled so that each source's mean change is 1."""
         model = _Model(self.features, basis, weights, rotating)
+        # Adam moves every weight by about the rate. With many, that noise folds the encoder over.
+        rate *= min(1, FULL_RATE_FEATURES / basis.shape[1])
         self._descend(model, torch.arange(len(model.first)), steps, rate, boxed)
         with torch.no_grad():
             changes = (model.first - model.second) @ model.coordinates
