@@ -4,7 +4,6 @@ import math
 import time
 import timeit
 import tracemalloc
-from collections.abc import Callable
 
 import numpy as np
 import torch
@@ -15,6 +14,8 @@ from causalboard.methods.gplvm.basis import choose_basis
 from causalboard.methods.gplvm.bound import evaluate
 from causalboard.methods.gplvm.model import Term
 from causalboard.problems import Matrix, Vector
+
+from .ratio import speed_up
 
 
 def dense_bound(term: Term, inducing: Matrix, parameters: Vector) -> tuple[float, Vector]:
@@ -61,10 +62,6 @@ def _pair(n: int) -> Matrix:
     return ce_net_like(np.random.default_rng(0), n=n).samples.T.copy()
 
 
-def _seconds(call: Callable[[], object], repeat: int) -> float:
-    return min(timeit.repeat(call, timer=time.process_time, number=1, repeat=repeat))
-
-
 class GplvmBound:
     """One bound with its gradient, at N = 1,500 and M = 128, the most that the fast path uses."""
 
@@ -86,7 +83,7 @@ class GplvmBound:
         dense_bound(self.term, self.inducing, self.parameters)
 
     def track_speed_up(self) -> float:
-        return _seconds(self.time_dense, 1) / _seconds(self.time_fast, 50)
+        return speed_up(self.time_dense, self.time_fast, rounds=1)
 
     track_speed_up.unit = "times faster"  # type: ignore[attr-defined]
 
@@ -103,7 +100,9 @@ class GplvmPair:
         gplvm(self.x, self.y, restarts=1, max_rows=30)  # compiles
 
     def track_seconds(self, n: int) -> float:
-        return _seconds(lambda: gplvm(self.x, self.y, max_rows=n), 1)
+        return timeit.timeit(
+            lambda: gplvm(self.x, self.y, max_rows=n), timer=time.process_time, number=1
+        )
 
     track_seconds.unit = "seconds"  # type: ignore[attr-defined]
 

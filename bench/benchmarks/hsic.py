@@ -1,6 +1,5 @@
 """HSIC of every column against every column: the low-rank form beside the dense one."""
 
-import time
 import tracemalloc
 from collections.abc import Callable
 
@@ -9,6 +8,8 @@ import numpy as np
 from causalboard.methods.kernels.hsic import hsic_statistics
 from causalboard.methods.kernels.low_rank import median_distance
 from causalboard.problems import Matrix, Vector
+
+from .ratio import speed_up
 
 
 def dense_statistics(A: Matrix, B: Matrix) -> Matrix:
@@ -61,10 +62,4 @@ class HsicSpeedUp:
 
     def track_speed_up(self, d: int, n: int) -> float:
         samples = _samples(d, n)
-        seconds = {}
-        for form, statistics in FORMS.items():
-            statistics(*samples)
-            start = time.process_time()
-            statistics(*samples)
-            seconds[form] = time.process_time() - start
-        return seconds["dense"] / seconds["low-rank"]
+        return speed_up(lambda: dense_statistics(*samples), lambda: hsic_statistics(*samples))

@@ -1,12 +1,12 @@
 """The L1 InfoNCE loss with its gradient: the fused and chunked forms beside `torch.cdist`."""
 
-import time
-import timeit
 import tracemalloc
 
 import torch
 
 from causalboard.methods.jacobian.infonce import chunked_infonce, fused_infonce, plain_infonce
+
+from .ratio import speed_up
 
 FORMS = {"fused": fused_infonce, "chunked": chunked_infonce, "cdist": plain_infonce}
 
@@ -47,7 +47,10 @@ class InfoNceAtThePapersBatch:
         self.embeddings = _embeddings(10, 6144)
 
     def track_speed_up(self) -> float:
-        return self._seconds("cdist", calls=1) / self._seconds("fused", calls=10)
+        return speed_up(
+            lambda: _value_and_gradient("cdist", self.embeddings),
+            lambda: _value_and_gradient("fused", self.embeddings),
+        )
 
     def track_memory_growth(self) -> float:
         """What the fused kernel allocates, over that at a quarter of the batch: 4 if linear."""
@@ -58,9 +61,3 @@ class InfoNceAtThePapersBatch:
             peaks.append(tracemalloc.get_traced_memory()[1])
             tracemalloc.stop()
         return peaks[0] / peaks[1]
-
-    def _seconds(self, form: str, calls: int) -> float:
-        timer = timeit.Timer(
-            lambda: _value_and_gradient(form, self.embeddings), timer=time.process_time
-        )
-        return timer.timeit(calls) / calls

@@ -1,7 +1,5 @@
 """The mean absolute Jacobian of the paper's encoder: `torch.func` beside a loop over rows."""
 
-import time
-
 import torch
 
 from causalboard.methods.jacobian.derivative import (
@@ -9,6 +7,8 @@ from causalboard.methods.jacobian.derivative import (
     plain_mean_absolute_jacobian,
 )
 from causalboard.methods.jacobian.paper import paper_encoder
+
+from .ratio import speed_up
 
 FORMS = {"torch.func": mean_absolute_jacobian, "loop": plain_mean_absolute_jacobian}
 
@@ -42,9 +42,4 @@ class JacobianSpeedUp:
 
     def track_speed_up(self, d: int) -> float:
         inputs = _inputs(d, 512)
-        seconds = {}
-        for form, jacobian in FORMS.items():
-            start = time.process_time()
-            jacobian(*inputs)
-            seconds[form] = time.process_time() - start
-        return seconds["loop"] / seconds["torch.func"]
+        return speed_up(lambda: FORMS["loop"](*inputs), lambda: FORMS["torch.func"](*inputs))

@@ -1,6 +1,5 @@
 """Ordering a Jacobian: batched Sinkhorn restarts and the exact search beside the authors' loop."""
 
-import time
 from collections.abc import Callable
 from functools import partial
 
@@ -9,6 +8,8 @@ import numpy as np
 from causalboard.methods.jacobian.ordering import exact_order
 from causalboard.methods.jacobian.sinkhorn import plain_sinkhorn_order, sinkhorn_order
 from causalboard.problems import Matrix
+
+from .ratio import speed_up
 
 FORMS: dict[str, Callable[[Matrix], object]] = {
     "batched": sinkhorn_order,
@@ -45,9 +46,6 @@ class SinkhornSpeedUp:
     def track_speed_up(self) -> float:
         """At d = 10, against all 5,000 steps."""
         jacobian = _jacobian(10)
-        seconds = []
-        for order in (plain_sinkhorn_order, sinkhorn_order):
-            start = time.process_time()
-            order(jacobian)
-            seconds.append(time.process_time() - start)
-        return seconds[0] / seconds[1]
+        return speed_up(
+            lambda: plain_sinkhorn_order(jacobian), lambda: sinkhorn_order(jacobian), rounds=1
+        )

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-CHUNK = 256  # rows whose Jacobians and intermediate values are in memory at once
+CHUNK = 128  # rows whose Jacobians and intermediate values are in memory at once
 
 
 def mean_absolute_jacobian(encoder: Callable[[Tensor], Tensor], samples: Tensor) -> Tensor:
