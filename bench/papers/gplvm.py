@@ -46,7 +46,7 @@ def grids(cells: Sequence[Cell]) -> list[Grid]:
     if absent := [name for name in COLLECTIONS if name not in present]:
         notes.append(
             f"Not measured, because the pair files were not at hand: {', '.join(absent)}. "
-            f"`causalboard data fetch {' '.join(absent)}` gets them."
+            f"To get them, run: causalboard data fetch {' '.join(absent)}"
         )
     header = ["Method", "Source", *COLLECTIONS]
     found = [Grid("Table 1: AUC on the CE collections", header, rows, notes, (0, 1))]

@@ -46,7 +46,14 @@ class Board:
 
     @property
     def problems(self) -> int:
-        return max(int(row.cell.units.max()) + 1 for row in self.rows)
+        """How many the ranks rest on; without ranks, the most that a method ran."""
+        counts = [(int(row.cell.units.max()) + 1, row.place) for row in self.rows]
+        return min((n for n, place in counts if place), default=max(n for n, _ in counts))
+
+    @property
+    def has_lead(self) -> bool:
+        """Whether the test parts any method from the first."""
+        return any(row.place and not row.place.leads for row in self.rows)
 
     @property
     def sortability(self) -> dict[str, float]:

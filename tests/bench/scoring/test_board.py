@@ -3,6 +3,7 @@ import pytest
 
 import causalboard
 from causalboard import store
+from causalboard.scoring.board import boards
 from causalboard.scoring.cells import select
 from causalboard.scoring.ranking import overall, rank
 
@@ -84,6 +85,8 @@ def test_a_method_that_ran_more_is_ranked_on_what_the_others_ran(stored, tmp_pat
     assert found["rank"].notna().all()
     more = found.loc["more", "auc"]
     assert (more["rank"], more["note"], more["tasks"]) == (1, "ranked on 20", len(DIRECTIONS))
+    (board,) = boards(select(store.load(tmp_path)), ["auc"])
+    assert board.problems == 20
 
 
 def test_overall_ranks_use_only_problems_that_all_ranked_methods_ran(stored, tmp_path):
