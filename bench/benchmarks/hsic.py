@@ -54,6 +54,8 @@ class Hsic:
         tracemalloc.stop()
         return peak / 1e6
 
+    track_peak_megabytes.unit = "MB"  # type: ignore[attr-defined]
+
 
 class HsicSpeedUp:
     params = ((2, 10), (500, 2000))

@@ -33,10 +33,9 @@ def speed_grids(folder: Path) -> list[Grid]:
                     cells = modules[module].setdefault(label, [""] * len(runs))
                     cells[column] = _text(result, benchmarks[name]["unit"])
         header = ["Benchmark", *(run["commit_hash"][:8] for run in runs)]
-        cpu = json.loads(machine.read_bytes()).get("cpu", "")
         grids += [
             Grid(
-                f"{module} ({cpu})",
+                f"{module}, on {machine.parent.name}",
                 header,
                 [[k, *cells] for k, cells in rows.items() if any(cells)],
             )
