@@ -16,6 +16,7 @@ from causalboard.methods.gplvm.model import Term
 from causalboard.problems import Matrix, Vector
 
 from .ratio import speed_up
+from .smoke import shrunk, sizes
 
 
 def dense_bound(term: Term, inducing: Matrix, parameters: Vector) -> tuple[float, Vector]:
@@ -68,10 +69,10 @@ class GplvmBound:
     timeout = 180
 
     def setup(self) -> None:
-        rng = np.random.default_rng(0)
-        self.term = Term(*_pair(1500))
+        rng, n = np.random.default_rng(0), shrunk(1500)
+        self.term = Term(*_pair(n))
         hyperparameters = np.log([0.01, 1.0, 1.2, 1.2, 0.3, 0.1])
-        self.parameters = np.r_[hyperparameters, rng.normal(size=1500), np.full(1500, -3.0)]
+        self.parameters = np.r_[hyperparameters, rng.normal(size=n), np.full(n, -3.0)]
         self.basis = choose_basis(self.term, self.parameters)
         self.inducing = rng.uniform(-3, 3, size=(len(self.basis.x.degrees), 2))
         self.time_fast()
@@ -91,7 +92,7 @@ class GplvmBound:
 class GplvmPair:
     """All four fits, on every row."""
 
-    params = (1500, 5000, 15000)
+    params = sizes(shrunk(1500), 5000, 15000)
     param_names = ("n",)
     timeout = 300
 

@@ -1,6 +1,5 @@
 """What the harness itself costs: a task, a second job, and a table of many stored tasks."""
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -12,8 +11,7 @@ import numpy as np
 from causalboard import store
 from causalboard.records import Entry, Series, Task, Truth, encode_graph
 
-# CI only checks that the benchmarks run.
-_SHRINK = 50 if os.environ.get("CAUSALBOARD_SMOKE") else 1
+from .smoke import shrunk, sizes
 
 _METHODS = """
 def nothing(x, y):
@@ -35,7 +33,7 @@ def _command(folder: str, *arguments: object) -> float:
 def _run(method: str, problems: int, jobs: int) -> float:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "mine.py").write_text(_METHODS)
-        options = ("-d", "ce-multi-like[n=100]", "--seeds", problems // _SHRINK, "--jobs", jobs)
+        options = ("-d", "ce-multi-like[n=100]", "--seeds", shrunk(problems), "--jobs", jobs)
         return _command(folder, "run", "-m", f"mine.py:{method}", *options)
 
 
@@ -47,7 +45,7 @@ class Runner:
 
     def track_milliseconds_a_task(self) -> float:
         """10,000 trivial tasks, with drawing their problems, the table and the site."""
-        return _run("nothing", 10_000, jobs=2) / 10
+        return _run("nothing", 10_000, jobs=2) * 1000 / shrunk(10_000)
 
     def track_speed_up_of_two_jobs(self) -> float:
         return _run("busy", 200, jobs=1) / _run("busy", 200, jobs=2)
@@ -66,7 +64,7 @@ def _fill(folder: Path, kind: str, tasks: int, methods: int = 10) -> None:
         writer.select(Series("d", "d", "d", {}, "1", "pair" if kind == "pair" else "samples"))
         for method in map(str, range(methods)):
             writer.select(Entry(method, method, method, {}, "1", "any", "graph"))
-        for index in range(tasks // methods // _SHRINK):
+        for index in range(shrunk(tasks // methods)):
             truth: dict = (
                 {"direction": 1 - index % 2 * 2} if kind == "pair" else {"adjacency": graph()}
             )
@@ -77,7 +75,7 @@ def _fill(folder: Path, kind: str, tasks: int, methods: int = 10) -> None:
 
 
 class Table:
-    params = (("pair", "graph"), (10_000, 100_000))
+    params = (("pair", "graph"), sizes(10_000, 100_000))
     param_names = ("kind", "tasks")
     timeout = 300
     number = repeat = rounds = 1

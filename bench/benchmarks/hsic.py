@@ -10,6 +10,7 @@ from causalboard.methods.kernels.low_rank import median_distance
 from causalboard.problems import Matrix, Vector
 
 from .ratio import speed_up
+from .smoke import sizes
 
 
 def dense_statistics(A: Matrix, B: Matrix) -> Matrix:
@@ -35,7 +36,7 @@ def _samples(d: int, n: int) -> Matrix:
 
 
 class Hsic:
-    params = (tuple(FORMS), (2, 10), (500, 2000, 20000))
+    params = (tuple(FORMS), sizes(2, 10), sizes(500, 2000, 20000))
     param_names = ("form", "d", "n")
 
     def setup(self, form: str, d: int, n: int) -> None:
@@ -58,7 +59,7 @@ class Hsic:
 
 
 class HsicSpeedUp:
-    params = ((2, 10), (500, 2000))
+    params = (sizes(2, 10), sizes(500, 2000))
     param_names = ("d", "n")
     unit = "times faster"
 

@@ -7,6 +7,7 @@ import torch
 from causalboard.methods.jacobian.infonce import chunked_infonce, fused_infonce, plain_infonce
 
 from .ratio import speed_up
+from .smoke import shrunk, sizes
 
 FORMS = {"fused": fused_infonce, "chunked": chunked_infonce, "cdist": plain_infonce}
 
@@ -23,7 +24,7 @@ def _value_and_gradient(form: str, embeddings: tuple[torch.Tensor, torch.Tensor]
 
 
 class InfoNce:
-    params = (tuple(FORMS), (3, 10), (512, 2048))
+    params = (tuple(FORMS), sizes(3, 10), sizes(512, 2048))
     param_names = ("form", "d", "batch")
 
     def setup(self, form: str, d: int, batch: int) -> None:
@@ -44,7 +45,7 @@ class InfoNceAtThePapersBatch:
 
     def setup(self) -> None:
         _value_and_gradient("fused", _embeddings(10, 8))
-        self.embeddings = _embeddings(10, 6144)
+        self.embeddings = _embeddings(10, shrunk(6144))
 
     def track_speed_up(self) -> float:
         return speed_up(
@@ -55,7 +56,7 @@ class InfoNceAtThePapersBatch:
     def track_memory_growth(self) -> float:
         """What the fused kernel allocates, over that at a quarter of the batch: 4 if linear."""
         peaks = []
-        for embeddings in (self.embeddings, _embeddings(10, 6144 // 4)):
+        for embeddings in (self.embeddings, _embeddings(10, shrunk(6144) // 4)):
             tracemalloc.start()
             _value_and_gradient("fused", embeddings)
             peaks.append(tracemalloc.get_traced_memory()[1])

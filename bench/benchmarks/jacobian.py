@@ -9,6 +9,7 @@ from causalboard.methods.jacobian.derivative import (
 from causalboard.methods.jacobian.paper import paper_encoder
 
 from .ratio import speed_up
+from .smoke import shrunk, sizes
 
 FORMS = {"torch.func": mean_absolute_jacobian, "loop": plain_mean_absolute_jacobian}
 
@@ -22,7 +23,7 @@ def _inputs(d: int, batch: int) -> tuple[torch.nn.Module, torch.Tensor]:
 
 
 class Jacobian:
-    params = (tuple(FORMS), (3, 10), (64, 256))
+    params = (tuple(FORMS), sizes(3, 10), sizes(64, 256))
     param_names = ("form", "d", "batch")
 
     def setup(self, form: str, d: int, batch: int) -> None:
@@ -36,10 +37,10 @@ class Jacobian:
 
 
 class JacobianSpeedUp:
-    params = (3, 10)
+    params = sizes(3, 10)
     param_names = ("d",)
     unit = "times faster"
 
     def track_speed_up(self, d: int) -> float:
-        inputs = _inputs(d, 512)
+        inputs = _inputs(d, shrunk(512))
         return speed_up(lambda: FORMS["loop"](*inputs), lambda: FORMS["torch.func"](*inputs))

@@ -10,6 +10,7 @@ from causalboard.methods.jacobian.sinkhorn import plain_sinkhorn_order, sinkhorn
 from causalboard.problems import Matrix
 
 from .ratio import speed_up
+from .smoke import shrunk, sizes
 
 FORMS: dict[str, Callable[[Matrix], object]] = {
     "batched": sinkhorn_order,
@@ -26,7 +27,7 @@ def _jacobian(d: int) -> Matrix:
 
 
 class Ordering:
-    params = (tuple(FORMS), (5, 10, 20))
+    params = (tuple(FORMS), sizes(5, 10, 20))
     param_names = ("form", "d")
 
     def setup(self, form: str, d: int) -> None:
@@ -46,6 +47,5 @@ class SinkhornSpeedUp:
     def track_speed_up(self) -> float:
         """At d = 10, against all 5,000 steps."""
         jacobian = _jacobian(10)
-        return speed_up(
-            lambda: plain_sinkhorn_order(jacobian), lambda: sinkhorn_order(jacobian), rounds=1
-        )
+        plain = partial(plain_sinkhorn_order, jacobian, steps=shrunk(5000))
+        return speed_up(plain, partial(sinkhorn_order, jacobian), rounds=1)
