@@ -50,10 +50,10 @@ class Board:
         counts = [(int(row.cell.units.max()) + 1, row.place) for row in self.rows]
         return min((n for n, place in counts if place), default=max(n for n, _ in counts))
 
-    @property
-    def has_lead(self) -> bool:
-        """Whether the test parts any method from the first."""
-        return any(row.place and not row.place.leads for row in self.rows)
+    def leads(self, row: Row) -> bool:
+        """Whether the row is first or tied with the first, and the test leaves another behind."""
+        behind = any(other.place and not other.place.leads for other in self.rows)
+        return behind and row.place is not None and row.place.leads
 
     @property
     def sortability(self) -> dict[str, float]:
