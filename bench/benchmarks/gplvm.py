@@ -3,7 +3,6 @@
 import math
 import time
 import timeit
-import tracemalloc
 
 import numpy as np
 import torch
@@ -15,6 +14,7 @@ from causalboard.methods.gplvm.bound import evaluate
 from causalboard.methods.gplvm.model import Term
 from causalboard.problems import Matrix, Vector
 
+from .memory import peak_megabytes
 from .ratio import speed_up
 from .smoke import shrunk, sizes
 
@@ -108,11 +108,6 @@ class GplvmPair:
     track_seconds.unit = "seconds"  # type: ignore[attr-defined]
 
     def track_peak_megabytes(self, n: int) -> float:
-        # Unlike asv's peakmem, this leaves out the interpreter and its imports.
-        tracemalloc.start()
-        gplvm(self.x, self.y, restarts=1, max_rows=n)
-        peak = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        return peak / 1e6
+        return peak_megabytes(lambda: gplvm(self.x, self.y, restarts=1, max_rows=n))
 
     track_peak_megabytes.unit = "MB"  # type: ignore[attr-defined]

@@ -1,6 +1,5 @@
 """HSIC of every column against every column: the low-rank form beside the dense one."""
 
-import tracemalloc
 from collections.abc import Callable
 
 import numpy as np
@@ -9,6 +8,7 @@ from causalboard.methods.kernels.hsic import hsic_statistics
 from causalboard.methods.kernels.low_rank import median_distance
 from causalboard.problems import Matrix, Vector
 
+from .memory import peak_megabytes
 from .ratio import speed_up
 from .smoke import sizes
 
@@ -48,12 +48,7 @@ class Hsic:
         FORMS[form](*self.samples)
 
     def track_peak_megabytes(self, form: str, d: int, n: int) -> float:
-        # Unlike asv's peakmem, this leaves out the interpreter and its imports.
-        tracemalloc.start()
-        FORMS[form](*self.samples)
-        peak = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        return peak / 1e6
+        return peak_megabytes(lambda: FORMS[form](*self.samples))
 
     track_peak_megabytes.unit = "MB"  # type: ignore[attr-defined]
 

@@ -1,11 +1,10 @@
 """The L1 InfoNCE loss with its gradient: the fused and chunked forms beside `torch.cdist`."""
 
-import tracemalloc
-
 import torch
 
 from causalboard.methods.jacobian.infonce import chunked_infonce, fused_infonce, plain_infonce
 
+from .memory import peak_megabytes
 from .ratio import speed_up
 from .smoke import shrunk, sizes
 
@@ -55,10 +54,6 @@ class InfoNceAtThePapersBatch:
 
     def track_memory_growth(self) -> float:
         """What the fused kernel allocates, over that at a quarter of the batch: 4 if linear."""
-        peaks = []
-        for embeddings in (self.embeddings, _embeddings(10, shrunk(6144) // 4)):
-            tracemalloc.start()
-            _value_and_gradient("fused", embeddings)
-            peaks.append(tracemalloc.get_traced_memory()[1])
-            tracemalloc.stop()
-        return peaks[0] / peaks[1]
+        quarter = _embeddings(10, shrunk(6144) // 4)
+        peak = peak_megabytes(lambda: _value_and_gradient("fused", self.embeddings))
+        return peak / peak_megabytes(lambda: _value_and_gradient("fused", quarter))
