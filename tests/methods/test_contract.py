@@ -1,6 +1,6 @@
 """What every registered method must do. A new method is covered without a line being added here."""
 
-import random
+from functools import cache
 
 import numpy as np
 import pytest
@@ -10,7 +10,7 @@ from causalboard.metrics.structure import to_cpdag
 from causalboard.plugins.lookup import built_in
 from causalboard.presentation import Observations, standardise
 from causalboard.registry import find_datasets, find_method
-from causalboard.runner.checks import checked
+from causalboard.runner import calls
 
 METHODS = {name: find_method(name) for name in built_in("methods")}
 
@@ -23,18 +23,20 @@ def taking(*kinds, controls=False):
     ]
 
 
-def call(name, observations, seed=0):
-    """As a worker calls it, but in this process, so that compiled code is loaded once."""
-    import torch
+@cache
+def warmed_up(name):
+    calls.warm_up(METHODS[name].entry, METHODS[name].code)
+    return METHODS[name]
 
-    method = METHODS[name]
-    random.seed(seed)
-    np.random.seed(seed)
-    torch.manual_seed(seed)
-    arguments = [np.array(argument) for argument in observations.arguments(method.entry.takes)]
-    answer = method.code.load()(*arguments, **{"seed": seed} if method.seeded else {})
+
+def call(name, observations, seed=0):
+    """The worker's call, but in this process, so that compiled code is loaded once."""
+    method = warmed_up(name)
+    arguments = tuple(map(np.array, observations.arguments(method.entry.takes)))
+    parameters = {"seed": seed} if method.seeded else {}
     returns = "score" if observations.is_pair else method.entry.returns
-    return checked(answer, returns, observations.samples.shape)
+    shape = observations.samples.shape
+    return calls.call(method.entry.id, arguments, parameters, seed, returns, shape).prediction
 
 
 def identifiable_pair():

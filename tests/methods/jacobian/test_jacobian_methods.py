@@ -13,6 +13,7 @@ from causalboard.methods.jacobian.assumptions import check_sources
 from causalboard.methods.jacobian.infonce import plain_infonce
 from causalboard.methods.jacobian.knots import corner_knots
 from causalboard.methods.jacobian.paper import paper_encoder
+from causalboard.metrics.sources import correlations
 
 hasty = pytest.mark.filterwarnings("ignore:A learned source")
 
@@ -21,9 +22,8 @@ def small(**settings):
     return sem(np.random.default_rng(1), **{"d": 3, "n": 4000, "graph": "sparse"} | settings)
 
 
-def correlations(true, learned):
-    d = true.shape[1]
-    return np.abs(np.corrcoef(true.T, learned.T)[:d, d:])
+def absolute_correlations(true, learned):
+    return np.abs(correlations(true, learned))
 
 
 @pytest.mark.filterwarnings("error:A learned source")
@@ -37,7 +37,7 @@ def test_graph_sources_and_jacobian_are_recovered_in_any_units(method, mixing):
     rows = found.details["source_order"]
     assert columns[found.order].tolist() == [0, 1, 2]
     assert np.array_equal(found.adjacency, problem.adjacency[columns][:, columns])
-    assert correlations(problem.sources, found.sources[:, rows]).diagonal().min() > 0.99
+    assert absolute_correlations(problem.sources, found.sources[:, rows]).diagonal().min() > 0.99
     jacobian = (found.jacobian * units)[rows][:, found.order]
     assert jacobian == pytest.approx(problem.jacobian, rel=0.15, abs=0.05)
     json.dumps(found.details)
@@ -49,7 +49,7 @@ def test_residual_layers_undo_a_mixing_in_which_columns_interact():
     views = np.stack([cause, np.sin(3 * cause) + noise * np.exp(2.5 * cause)], axis=-1)
     found = jacobian_flow(*views, steps=600)
     assert found.adjacency.tolist() == [[0, 1], [0, 0]]
-    assert correlations(sources[0], found.sources).max(axis=1).min() > 0.99
+    assert absolute_correlations(sources[0], found.sources).max(axis=1).min() > 0.99
 
 
 def test_hsic_baseline_shares_the_encoder_and_finds_the_edge():
@@ -89,8 +89,11 @@ def test_paper_preset_is_plain_adam_on_the_plain_loss():
         optimiser.zero_grad()
         plain_infonce(encoder(first), encoder(second)).backward()
         optimiser.step()
-    assert correlations(encoder(first).detach().numpy(), found.sources).diagonal().min() > 0.9999
-    assert correlations(untrained, found.sources).diagonal().min() < 0.99
+    assert (
+        absolute_correlations(encoder(first).detach().numpy(), found.sources).diagonal().min()
+        > 0.9999
+    )
+    assert absolute_correlations(untrained, found.sources).diagonal().min() < 0.99
 
 
 def test_a_corner_is_located_to_within_a_few_values():
