@@ -32,7 +32,8 @@ def here(tmp_path, monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def _fitted_state_of_its_own(tmp_path_factory, monkeypatch):
+def _cache_of_its_own(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("CAUSALBOARD_CHECKPOINTS", str(tmp_path_factory.getbasetemp() / "halfway"))
     monkeypatch.setenv("CAUSALBOARD_FITTED", str(tmp_path_factory.getbasetemp() / "fitted"))
 
 

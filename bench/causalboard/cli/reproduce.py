@@ -13,6 +13,12 @@ from causalboard.core import defaults
 def reproduce(
     table: Annotated[str, typer.Argument(help="jacobian-1, -2, -3, -7 or -8, or gplvm-1.")],
     methods: options.Methods = None,
+    rows: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--row", metavar="DATA", help="Run only this row, as 'linear d=3'. Repeatable."
+        ),
+    ] = None,
     results: options.Results = defaults.RESULTS,
     out: Annotated[
         Path | None,
@@ -50,13 +56,13 @@ def reproduce(
         force=force,
         retry_failed=retry_failed,
     )
-    block = reproduction.block_for(table, methods or (), seeds, limit, data_dir)
+    block = reproduction.block_for(table, methods or (), seeds, limit, data_dir, rows or ())
     stored = store.load(results, missing_ok=True)
     plan = make_plan([block], stored, seed, data_dir)
     if tasks := pending(plan, stored, settings):
         seconds = reproduction.expected_seconds(tasks, stored)
         cores = min(jobs or default_jobs(), len(tasks))
-        estimate = "This method has not been timed here; [preset=paper] takes days a run on a CPU."
+        estimate = "This method has not been timed here; [preset=paper] takes hours a run on a CPU."
         if seconds is not None:
             estimate = f"Expect about {duration(seconds / cores)} on {plural(cores, 'core')}."
         typer.echo(f"{plural(len(tasks), 'task')} to run. {estimate}", err=True)

@@ -12,6 +12,7 @@ FORMAT = 2
 TUNING_SEED, TRAINING_SEED = -1, -2
 
 DOUBT = "Check the output: "  # opens a task's warning that is ours, and not the method's
+RESUMED = "Resumed from a checkpoint"  # opens the warning of a task whose time is only a part
 
 Kind: TypeAlias = Literal["pair", "graph"]
 TaskKey: TypeAlias = tuple[str, str, int]  # method, problem, repeat

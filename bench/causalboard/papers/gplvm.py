@@ -1,6 +1,5 @@
 """Table 1 of *Causal Discovery using Marginal Likelihood*."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -143,10 +142,10 @@ def _measured(cell: Cell | None) -> tuple[Figure | None, str]:
 
 def _commands(cells: Sequence[Cell]) -> list[str]:
     """A limit is named where the cells hold fewer pairs than the command would run."""
-    words = ["causalboard", "reproduce", NAME]
+    words = []
     methods = [m for m in METHODS if any(cell.method.label == m for cell in cells)]
     if 0 < len(methods) < len(METHODS):
         words += [word for method in methods for word in ("-m", method)]
     if cells and (pairs := max(len(cell.problem_ids) for cell in cells)) < _PAIRS:
         words += ["--limit", str(pairs)]
-    return [f"To make it: {shlex.join(words)}"] if cells else []
+    return [f"To make it: {verdicts.command(NAME, *words)}"] if cells else []

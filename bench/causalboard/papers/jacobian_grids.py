@@ -30,8 +30,12 @@ _HEADINGS = {
 _DEPARTURES = {
     "cpu": "has the paper's loss with our spline encoder and our Sinkhorn training, so it tests "
     "the paper's method and not its architecture",
+    "mlp": "is the authors' encoder, loss and Sinkhorn training, with batches of 256 for their "
+    "6,144 and 8,000 steps for their 25,000, on a fixed sample where they draw afresh",
     "paper": "is the authors' encoder and training, on a fixed sample where they draw afresh",
 }
+_RUNS_FOR_A_SPREAD = 10  # fewer runs may agree by luck, and are given the paper's spread at least
+_DAY = "86400"  # seconds: ample for one run of the authors' full training
 _FLOW = (
     "is our own method, with a likelihood for the paper's loss and a beam search for its "
     "Sinkhorn networks"
@@ -40,6 +44,7 @@ _FLOW = (
 
 @dataclass(frozen=True)
 class _Line:
+    row: str
     source: str
     texts: dict[str, str]
     runs: str
@@ -107,7 +112,8 @@ def _shipped_lines(name: str, row: str) -> list[_Line]:
                 ours, theirs = float(held[column]["value"]), float(printed[column]["value"])
                 comparisons.append(Comparison(f"{row}, {_HEADINGS[column]}", ours, theirs))
                 texts[column] += comparisons[-1].mark
-        lines.append(_Line(source, texts, next(iter(held.values())).get("runs", ""), comparisons))
+        runs = next(iter(held.values())).get("runs", "")
+        lines.append(_Line(row, source, texts, runs, comparisons))
     return lines
 
 
@@ -119,21 +125,24 @@ def _measured_line(name: str, row: str, cell: Cell) -> _Line:
     for column, values in measured_values(table, cell).items():
         if not len(values):
             continue
-        texts[column] = _text(column, values.mean(), values.std())
+        texts[column] = _text(column, values.mean(), values.std() if len(values) > 1 else "")
         if figure := (papers or {}).get(column):
             theirs = float(figure["value"])
             their_sd = (theirs * (1 - theirs)) ** 0.5 if column == "pi" else figure["sd"] or 0
+            sd = values.std()
+            if len(values) < min(table.seeds, _RUNS_FOR_A_SPREAD):
+                sd = max(sd, float(their_sd))
             comparison = Comparison(
                 f"{row}, {_HEADINGS[column]}",
                 values.mean(),
                 theirs,
-                verdicts.noise_between(values.std(), len(values), float(their_sd), table.seeds),
+                verdicts.noise_between(sd, len(values), float(their_sd), table.seeds),
                 higher_is_better=column != "shd",
             )
             comparisons.append(comparison)
             texts[column] += comparison.mark
     runs = f"{len(cell.tasks)} ({cell.failed} failed)" if cell.failed else f"{len(cell.tasks)}"
-    return _Line(f"measured: {cell.method.label}", texts, runs, comparisons, cell)
+    return _Line(row, f"measured: {cell.method.label}", texts, runs, comparisons, cell)
 
 
 def _of_method(table: Table, lines: Sequence[_Line]) -> str:
@@ -158,15 +167,25 @@ def _departure(method: MethodRecord) -> str:
     if method.parameters.get("ordering") == "exact":
         departure += ", except that a beam search finds the order"
     if steps := method.parameters.get("steps"):
-        departure += f", and takes {steps:,} steps"
+        departure += f", except that it takes {steps:,} steps"
     return departure
 
 
 def _not_run(methods: Sequence[MethodRecord]) -> list[str]:
     if not methods:
         return ["Not run: nothing is measured yet."]
-    if any(method.name == METHOD and method.parameters["preset"] != "cpu" for method in methods):
+    presets = {
+        method.parameters["preset"]
+        for method in methods
+        if method.name == METHOD and not method.parameters.get("steps")
+    }
+    if "paper" in presets:
         return []
+    if "mlp" in presets:
+        return [
+            "Not run: the authors' full batch and number of steps. So where preset=mlp falls short "
+            "of a published figure, that may be its shorter training."
+        ]
     return ["Not run: the authors' architecture. So this table does not show that it reproduces."]
 
 
@@ -189,5 +208,12 @@ def _commands(name: str, by_method: dict[str, list[_Line]]) -> list[str]:
     commands = []
     for label, lines in by_method.items():
         seeds = min(len(line.cell.problem_ids) for line in lines if line.cell)
-        commands.append(verdicts.command(name, label, "--seeds", str(seeds)))
+        options = ["-m", label, "--seeds", str(seeds)]
+        if len(lines) < len(TABLES[name].rows):
+            options += [word for line in lines for word in ("--row", line.row)]
+        if any(
+            line.cell and line.cell.method.parameters.get("preset") == "paper" for line in lines
+        ):
+            options += ["--timeout", _DAY]
+        commands.append(verdicts.command(name, *options))
     return [f"To make it: {' && '.join(commands)}"] if commands else []

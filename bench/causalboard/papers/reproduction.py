@@ -21,6 +21,7 @@ NAMES = (*jacobian.TABLES, gplvm.NAME)
 # Seconds a task on one core, roughly, for a folder that holds no timing of the method yet.
 _ROUGH_SECONDS = {
     "jacobian-nlica": 5,
+    "jacobian-nlica[preset=mlp]": 180,
     "jacobian-flow": 7,
     "gplvm": 1,
     "cgnn": 0.4,
@@ -37,15 +38,26 @@ class Written:
 
 
 def block_for(
-    name: str, methods: Sequence[str], seeds: int | None, limit: int | None, data_dir: Path | None
+    name: str,
+    methods: Sequence[str],
+    seeds: int | None,
+    limit: int | None,
+    data_dir: Path | None,
+    rows: Sequence[str] = (),
 ) -> Block:
     if name not in NAMES:
         raise unknown("table", name, NAMES)
     if table := jacobian.TABLES.get(name):
-        datasets = [table.dataset(row) for row in table.rows]
+        if strangers := set(rows) - set(table.rows):
+            raise InputError(
+                f"{name} has no row {min(strangers)!r}. Rows: {', '.join(table.rows)}."
+            )
+        datasets = [table.dataset(row) for row in table.rows if row in rows or not rows]
         return Block(
             methods or [jacobian.METHOD], datasets, limit=limit, seeds=seeds or table.seeds
         )
+    if rows:
+        raise InputError(f"The rows of {name} are methods. Choose them with -m.")
     if strangers := set(methods) - set(gplvm.METHODS):
         raise InputError(
             f"{name} has no row for {min(strangers)}. Rows: {', '.join(gplvm.METHODS)}."

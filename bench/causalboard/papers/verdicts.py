@@ -66,8 +66,8 @@ def of_measured(comparisons: Sequence[Comparison]) -> str:
     return f"{counts}: {_listed(worse)}." if worse else f"{counts}."
 
 
-def command(table: str, method: str, *options: str) -> str:
-    return shlex.join(["causalboard", "reproduce", table, "-m", method, *options])
+def command(table: str, *options: str) -> str:
+    return shlex.join(["causalboard", "reproduce", table, *options])
 
 
 def _listed(comparisons: Iterable[Comparison]) -> str:

@@ -1,12 +1,32 @@
-"""The warning that goes with times from different processors."""
+"""The warnings that go with times which do not compare."""
 
 from collections import Counter
 from collections.abc import Iterable
 
+from causalboard.core.records import RESUMED
 from causalboard.scoring.cells import Cell
 
 
 def notes_on_times(cells: Iterable[Cell]) -> list[str]:
+    cells = list(cells)
+    return [*_on_processors(cells), *_on_resumed(cells)]
+
+
+def _on_resumed(cells: Iterable[Cell]) -> list[str]:
+    labels = {
+        cell.method.label
+        for cell in cells
+        for task in cell.tasks
+        if any(warning.startswith(RESUMED) for warning in task.warnings)
+    }
+    return [
+        f"The time of {label} is too low: a run went on from a checkpoint, and only its last part "
+        "was timed."
+        for label in sorted(labels)
+    ]
+
+
+def _on_processors(cells: Iterable[Cell]) -> list[str]:
     """Names the methods that did not run on the usual processor alone."""
     used: dict[str, set[str]] = {}
     for cell in cells:

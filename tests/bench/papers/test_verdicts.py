@@ -1,10 +1,13 @@
+import re
 import shlex
 
 import pytest
 
-from causalboard.papers import gplvm, jacobian, jacobian_grids
+from causalboard.core.errors import InputError
+from causalboard.papers import gplvm, jacobian, jacobian_grids, reproduction
 from causalboard.papers.verdicts import Comparison, of_measured
 from causalboard.reporting.grids import RENDERERS
+from causalboard_methods.views.jacobian import paper
 
 # Sources that are noise, and a Jacobian that is full.
 CLUELESS = """
@@ -50,7 +53,7 @@ def test_a_lower_shd_is_better_and_noise_is_level():
     )
 
 
-def test_a_bad_method_is_called_worse_and_its_command_gives_the_same_table(here, command):
+def test_a_bad_method_is_called_worse(here, command):
     (here / "bad.py").write_text(CLUELESS)
     table = command("reproduce", "jacobian-3", "-m", "bad.py:f", "--seeds", 1).stdout
     assert "is not the paper's method" in table
@@ -58,5 +61,26 @@ def test_a_bad_method_is_called_worse_and_its_command_gives_the_same_table(here,
     assert "as few as 1 of the paper's 5 runs" in table
     assert "Not run: the authors' architecture" in table
     assert "makes no HSIC tests" in table
+
+
+def test_the_command_under_a_table_of_some_rows_gives_that_table(here, command):
+    (here / "bad.py").write_text(CLUELESS)
+    options = ("-m", "bad.py:f", "--seeds", 1, "--row", "layers=2", "--row", "layers=4")
+    table = command("reproduce", "jacobian-3", *options).stdout
+    assert "not run on 3 of the 5 kinds of data" in table
     words = shlex.split(table.split("To make it: causalboard ")[1])
     assert command(*words, "--results", "fresh").stdout == table
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("jacobian-3", "Rows: layers=1"), ("gplvm-1", "Choose them with -m")]
+)
+def test_an_unknown_row_is_refused(name, message):
+    with pytest.raises(InputError, match=message):
+        reproduction.block_for(name, (), None, None, None, ["linear d=3"])
+
+
+def test_the_verdict_states_the_short_training_as_it_is():
+    stated = jacobian_grids._DEPARTURES["mlp"]
+    for sizes in (paper.BATCH, paper.STEPS):
+        assert re.search(f"{sizes['mlp']:,} (steps )?for their {sizes['paper']:,}", stated)

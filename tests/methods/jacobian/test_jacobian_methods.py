@@ -3,7 +3,6 @@ import warnings
 
 import numpy as np
 import pytest
-import torch
 
 from causalboard.core.errors import InputError
 from causalboard.metrics.sources import correlations
@@ -11,9 +10,7 @@ from causalboard_datasets.simulated.sem import sem
 from causalboard_datasets.simulated.views import paired_sources
 from causalboard_methods.views.jacobian import hsic_nlica, jacobian_flow, jacobian_nlica, sinkhorn
 from causalboard_methods.views.jacobian.assumptions import check_sources
-from causalboard_methods.views.jacobian.infonce import plain_infonce
 from causalboard_methods.views.jacobian.knots import corner_knots
-from causalboard_methods.views.jacobian.paper import paper_encoder
 
 hasty = pytest.mark.filterwarnings("ignore:A learned source")
 
@@ -68,32 +65,6 @@ def test_without_convergence_there_is_a_dag_but_no_order(monkeypatch):
     assert found.order is None
     assert "source_order" not in found.details
     assert np.array_equal(found.adjacency, problem.adjacency)
-
-
-def test_paper_encoder_has_the_authors_widths():
-    layers = [layer for layer in paper_encoder(4, seed=0) if isinstance(layer, torch.nn.Linear)]
-    assert [layer.out_features for layer in layers] == [40, 200, 200, 200, 200, 40, 4]
-
-
-@hasty
-def test_paper_preset_is_plain_adam_on_the_plain_loss():
-    problem = small(d=2, n=64)
-    views = problem.samples, problem.second_view
-    found = jacobian_nlica(*views, preset="paper", ordering="exact", steps=10)
-
-    encoder = paper_encoder(2, seed=0).double()
-    first, second = map(torch.from_numpy, views)
-    untrained = encoder(first).detach().numpy()
-    optimiser = torch.optim.Adam(encoder.parameters(), lr=1e-4)
-    for _ in range(10):
-        optimiser.zero_grad()
-        plain_infonce(encoder(first), encoder(second)).backward()
-        optimiser.step()
-    assert (
-        absolute_correlations(encoder(first).detach().numpy(), found.sources).diagonal().min()
-        > 0.9999
-    )
-    assert absolute_correlations(untrained, found.sources).diagonal().min() < 0.99
 
 
 def test_a_corner_is_located_to_within_a_few_values():

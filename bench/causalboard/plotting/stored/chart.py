@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from causalboard.core.errors import InputError
 from causalboard.reporting import words
 from causalboard.reporting.comparison import Column, Comparison, Entry, wording
+from causalboard.reporting.times import notes_on_times
 
 SECONDS, RANK = "seconds", "rank"
 MOST_PANELS = 12
@@ -62,8 +63,8 @@ def finished(
     timed: bool,
 ) -> Chart:
     cautions = [*_on_comparability(drawn), *_on_failures(comparison, drawn, timed)]
-    if timed and len({t.machine for d in drawn for c in d.entry.cells for t in c.tasks}) > 1:
-        cautions.append("The times come from more than one machine.")
+    if timed:
+        cautions += notes_on_times(cell for one in drawn for cell in one.entry.cells)
     of_track = comparison.track.notes if comparison.track else []
     sentences = [opening, *_on_problems(drawn), *cautions, *_on_remarks(drawn), *of_track]
     warnings = [*cautions, *wording.checks(comparison), *not_shown, *comparison.left_out]

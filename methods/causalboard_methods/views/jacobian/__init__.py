@@ -50,7 +50,7 @@ def jacobian_nlica(
     samples: Matrix,
     second_view: Matrix,
     *,
-    preset: Literal["cpu", "paper"] = "cpu",
+    preset: Literal["cpu", "mlp", "paper"] = "cpu",
     ordering: Literal["sinkhorn", "exact"] = "sinkhorn",
     steps: Annotated[int | None, Ge(1)] = None,
     seed: int = 0,
@@ -66,10 +66,10 @@ def jacobian_nlica(
     triangle: Triangle | None
     if ordering == "exact":
         triangle = exact_order(unmixing.jacobian)
-    elif preset == "paper":
-        triangle = plain_sinkhorn_order(unmixing.jacobian)
-    else:
+    elif preset == "cpu":
         triangle = sinkhorn_order(unmixing.jacobian, seed)
+    else:
+        triangle = plain_sinkhorn_order(unmixing.jacobian)
     return _read_dag(unmixing, triangle, {"independent": independent.astype(int).tolist()})
 
 
@@ -121,7 +121,7 @@ def hsic_nlica(
     samples: Matrix,
     second_view: Matrix,
     *,
-    preset: Literal["cpu", "paper"] = "cpu",
+    preset: Literal["cpu", "mlp", "paper"] = "cpu",
     steps: Annotated[int | None, Ge(1)] = None,
     seed: int = 0,
 ) -> Prediction:
@@ -135,13 +135,17 @@ def hsic_nlica(
 
 
 def _contrast_and_test(
-    samples: Matrix, second_view: Matrix, preset: str, steps: int | None, seed: int
+    samples: Matrix,
+    second_view: Matrix,
+    preset: Literal["cpu", "mlp", "paper"],
+    steps: int | None,
+    seed: int,
 ) -> tuple["Unmixing", Matrix]:
     """The InfoNCE unmixing, and which [source, column] test as independent."""
     from causalboard_methods.views.jacobian.unmixing import independence_tests, learn_unmixing
 
     unmixing = learn_unmixing(
-        samples, second_view, "paper" if preset == "paper" else "contrastive", steps, seed
+        samples, second_view, "contrastive" if preset == "cpu" else preset, steps, seed
     )
     return unmixing, independence_tests(unmixing.sources, np.asarray(samples), seed)
 

@@ -29,14 +29,15 @@ class Unmixing:
 def learn_unmixing(
     first: Matrix,
     second: Matrix,
-    training: Literal["contrastive", "likelihood", "paper"],
+    training: Literal["contrastive", "likelihood", "mlp", "paper"],
     steps: int | None,
     seed: int,
 ) -> Unmixing:
     first, second = (np.array(view, dtype=float) for view in (first, second))
     refuse_unusable(first, second)
-    if training == "paper":
-        encoder = paper.fit_paper_encoder(first, second, steps or paper.STEPS, seed)
+    if training in paper.STEPS:
+        steps = steps or paper.STEPS[training]
+        encoder = paper.fit_paper_encoder(first, second, paper.BATCH[training], steps, seed)
     else:
         objective = CONTRASTIVE if training == "contrastive" else LIKELIHOOD
         encoder = fit_encoder(first, second, objective, steps or 600 + 150 * first.shape[1], seed)

@@ -1,0 +1,59 @@
+"""The state of a long training, kept in the user's cache so that a killed run goes on."""
+
+import hashlib
+import os
+import tempfile
+import time
+import warnings
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from causalboard.core.problems import Matrix
+from causalboard.core.records import RESUMED
+from causalboard.files.public.copies import cache_folder
+
+FOLDER_VARIABLE = "CAUSALBOARD_CHECKPOINTS"
+INTERVAL = 60.0  # seconds of work that a kill can take
+
+
+class Checkpoint:
+    """Named by the data and by all `settings` that shape the training."""
+
+    def __init__(
+        self,
+        model: torch.nn.Module,
+        optimiser: torch.optim.Optimizer,
+        views: Matrix,
+        settings: object,
+    ) -> None:
+        self.model, self.optimiser = model, optimiser
+        digest = hashlib.sha256(np.ascontiguousarray(views))
+        digest.update(repr((views.shape, settings, model)).encode())
+        folder = Path(os.environ.get(FOLDER_VARIABLE) or cache_folder() / "checkpoints")
+        self.file = folder / f"{digest.hexdigest()[:32]}.pt"
+        self.saved = time.monotonic()
+
+    def restore(self) -> int:
+        """The number of steps that are done already."""
+        if not self.file.is_file():
+            return 0
+        state = torch.load(self.file, map_location="cpu", weights_only=True)
+        self.model.load_state_dict(state["model"])
+        self.optimiser.load_state_dict(state["optimiser"])
+        warnings.warn(f"{RESUMED} at step {state['done']:,}.", stacklevel=2)
+        return state["done"]
+
+    def save_if_due(self, done: int) -> None:
+        if time.monotonic() - self.saved < INTERVAL:
+            return
+        state = {"model": self.model.state_dict(), "optimiser": self.optimiser.state_dict()}
+        self.file.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=self.file.parent, delete=False) as unfinished:
+            torch.save(state | {"done": done}, unfinished)
+        os.replace(unfinished.name, self.file)  # so that a kill leaves no half of a file
+        self.saved = time.monotonic()
+
+    def discard(self) -> None:
+        self.file.unlink(missing_ok=True)
