@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from causalboard.core.errors import InputError
-from causalboard_methods.pairs.gplvm import ascent, starts
+from causalboard_methods.pairs.gplvm import ascent, search, starts
 from causalboard_methods.pairs.gplvm.model import Term
 from causalboard_methods.pairs.gplvm.search import four_bounds
 
@@ -59,6 +59,32 @@ def test_random_restarts_agree_with_the_default_ones_on_an_easy_pair():
     few, many = (bounds_of(x, np.exp(x) + 0.3 * noise, restarts) for restarts in (4, 10))
     for name in few:
         assert many[name] == pytest.approx(few[name], abs=2)
+
+
+def test_dropping_starts_that_have_merged_saves_rounds_and_keeps_the_bounds(monkeypatch):
+    def counted(term, start):
+        for fit in ascent.rounds(term, start):
+            fits.append(fit)
+            yield fit
+
+    x, noise = np.random.default_rng(0).uniform(-1, 1, size=(2, ROWS))
+    fits = []
+    quick, rounds = bounds_of(x, np.exp(x) + 0.3 * noise, optimiser=counted), len(fits)
+    monkeypatch.setattr(search, "MERGED", 2)
+    fits = []
+    assert quick == pytest.approx(bounds_of(x, np.exp(x) + 0.3 * noise, optimiser=counted), abs=1)
+    assert rounds < 0.85 * len(fits)
+
+
+def test_a_pilot_on_some_rows_leads_to_the_bounds_of_all_rows(monkeypatch):
+    rng = np.random.default_rng(0)
+    x = rng.uniform(-1, 1, 1000)
+    y = x * rng.normal(size=1000)
+    direct = bounds_of(x, y)
+    monkeypatch.setattr(search, "PILOT_ROWS", 400)
+    piloted = bounds_of(x, y)
+    assert piloted != direct
+    assert piloted == pytest.approx(direct, abs=10)
 
 
 def test_no_bound_is_made_up_when_every_fit_fails(monkeypatch):

@@ -39,6 +39,7 @@ def _warm_up(*, backend: str = "fast", device: str = "cpu", **_: object) -> None
     imports="causalboard_methods.pairs.gplvm.search",
     backends="gpytorch",
     warm_up=_warm_up,
+    version=2,
 )
 def gplvm(
     x: Vector,

@@ -17,7 +17,7 @@ STEPS = 8  # in a round
 MEMORY = 6
 LONGEST_STEP = 2.0  # in any one parameter
 BACKTRACKS = 6
-FLAT = 2e-3  # nats that a full step promises, below which the fit has converged
+FLAT = 1e-2  # nats that a full step promises, below which the fit has converged
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +85,7 @@ def _line_search(
     term: Term, basis: Basis, parameters: Vector, here: Evaluation, direction: Vector
 ) -> tuple[Vector, Evaluation] | None:
     slope = here.gradient @ direction
-    if not slope > FLAT:
+    if not slope > FLAT * term.slack:
         return None
     length = min(1.0, LONGEST_STEP / max(np.abs(direction[:HYPERPARAMETERS]).max(), 1e-9))
     for _ in range(BACKTRACKS):

@@ -47,21 +47,20 @@ def evaluate(term: Term, basis: Basis, parameters: Vector) -> Evaluation | None:
     """None where rounding has left no trustworthy value."""
     x, y, size = term.x, term.y, len(term.y)
     mean, log_variance = latents(parameters)
-    variance, exact = np.exp(log_variance), np.zeros(size)
+    variance = np.exp(log_variance)
     noise, signal = math.exp(parameters[NOISE]), math.exp(parameters[SIGNAL])
     x_spectrum = basis.x.spectrum(parameters[LENGTH_X])
     w_spectrum = basis.w.spectrum(parameters[LENGTH_W])
     i, j, rbf = basis.x.degrees, basis.w.degrees, len(basis.x.degrees)
     x_count, w_count, rule = basis.x.count, basis.w.count, hermite.product_rule(DEGREES)
 
-    # Derivatives reach two degrees higher, and multiplying by w one more.
-    x_single = basis.x.table(x, exact, 1.0, x_spectrum.damping, x_count + 3)
-    w_single = basis.w.table(mean, variance, 1.0, w_spectrum.damping, w_count + 3)
-    x_double = basis.x.table(x, exact, ROOT_2, 2 * x_spectrum.damping, 2 * x_count + 1)
-    w_double = basis.w.table(mean, variance, ROOT_2, 2 * w_spectrum.damping, 2 * w_count + 1)
-    plain_sums = x_single @ w_single.T
-    target_sums = x_single @ (w_single * y).T
-    double_sums = x_double @ w_double.T
+    # The envelope along x is a factor of each row, and goes into the tables along w.
+    latent, envelope = basis.w.scaled(mean, variance), x_spectrum.damping * basis.x_exponent
+    damping = w_spectrum.damping
+    w_single = hermite.expectations(*latent, 1.0, damping, w_count + 3, envelope)
+    w_double = hermite.expectations(*latent, ROOT_2, 2 * damping, 2 * w_count + 1, 2 * envelope)
+    plain_sums, target_sums = (basis.x_single @ w_single.T).reshape(2, x_count + 3, -1)
+    double_sums = basis.x_double @ w_double.T
 
     times_x, times_w = basis.x.multiplier, basis.w.multiplier
     second_moment = mean @ mean + variance.sum()
@@ -99,28 +98,25 @@ def evaluate(term: Term, basis: Basis, parameters: Vector) -> Evaluation | None:
         return None
 
     # From here on, `d_name` is the derivative of the bound by `name`.
-    d_gram = np.outer(weights, weights)
-    d_gram += covariance
-    d_log_prior = 0.5 * (d_gram.diagonal() / prior - 1)
+    d_gram = _gram_slopes(weights, covariance, prior[:rbf], noise)
+    d_log_prior = 0.5 * ((weights**2 + covariance.diagonal()) / prior - 1)
     d_noise = 0.5 * (misfit + missed - size) - d_log_prior.sum()
     d_log_prior[:rbf] += 0.5 * captured
-    d_gram.flat[: rbf * (rbf + 3) : rbf + 3] -= prior[:rbf]
-    d_gram *= -0.5 / noise
 
     d_double = np.zeros((2 * x_count - 1, 2 * w_count - 1))
     hermite.contract(d_gram, rule, basis.offsets, d_double)
-    d_target, d_times_x, d_times_w = np.zeros((3, x_count + 1, w_count + 1))
+    d_single = np.zeros((2, x_count + 3, w_count + 1))
+    d_plain, d_target = d_single[0, :-2], d_single[1, :-2]
+    d_times_x, d_times_w = np.zeros((2, x_count + 1, w_count + 1))
     d_target[i, j] = weights[:rbf] / noise
     d_times_x[i, j], d_times_w[i, j] = 2 * d_gram[rbf:, :rbf]
-    d_plain = times_x.T @ d_times_x[:-1] + d_times_w[:, :-1] @ times_w
+    d_plain[:] = times_x.T @ d_times_x[:-1] + d_times_w[:, :-1] @ times_w
 
     slope, bend = np.zeros((2, size))
-    d_w_single = d_target.T @ x_single[:-2]
-    d_w_single *= y
-    d_w_single += d_plain.T @ x_single[:-2]
-    hermite.pull_back(d_w_single, w_single, 1.0, w_spectrum.damping, slope, bend)
-    d_w_double = d_double.T @ x_double[:-2]
-    hermite.pull_back(d_w_double, w_double, ROOT_2, 2 * w_spectrum.damping, slope, bend)
+    d_w_single = d_single.reshape(-1, w_count + 1).T @ basis.x_single
+    hermite.pull_back(d_w_single, w_single, 1.0, damping, slope, bend)
+    d_w_double = d_double.T @ basis.x_double[:-2]
+    hermite.pull_back(d_w_double, w_double, ROOT_2, 2 * damping, slope, bend)
     d_x_damping, d_w_damping = -0.5 * (
         np.array(hermite.times_square(d_double, double_sums))
         + hermite.times_square(d_plain, plain_sums)
@@ -144,14 +140,33 @@ def evaluate(term: Term, basis: Basis, parameters: Vector) -> Evaluation | None:
     return Evaluation(float(bound), gradient, prior, weights, covariance)
 
 
+@hermite.compiled
+def _gram_slopes(weights: Vector, covariance: Matrix, rbf_prior: Vector, noise: float) -> Matrix:
+    """The lower triangle of -(E u uᵀ - Λ) / 2σ². The linear kernel has no Λ there: it is exact."""
+    slopes = np.zeros(covariance.shape)
+    for i in range(len(weights)):
+        for j in range(i + 1):
+            slopes[i, j] = (weights[i] * weights[j] + covariance[i, j]) * (-0.5 / noise)
+    for i in range(len(rbf_prior)):
+        slopes[i, i] += 0.5 * rbf_prior[i] / noise
+    return slopes
+
+
 def predict(term: Term, basis: Basis, parameters: Vector, at: Evaluation) -> Vector:
     """The posterior mean of f at each row."""
-    mean, log_variance = latents(parameters)
-    x_damping = basis.x.spectrum(parameters[LENGTH_X]).damping
-    w_damping = basis.w.spectrum(parameters[LENGTH_W]).damping
-    along_x = basis.x.table(term.x, np.zeros_like(mean), 1.0, x_damping, basis.x.count + 1)
-    along_w = basis.w.table(mean, np.exp(log_variance), 1.0, w_damping, basis.w.count + 1)
+    mean, _ = latents(parameters)
+    along_x, along_w = tables(basis, parameters, basis.w.count + 1)
     grid = np.zeros((len(along_w), len(along_x)))
     grid[basis.w.degrees, basis.x.degrees] = at.weights[:-2]
     linear = at.weights[-2] * term.x + at.weights[-1] * mean
     return np.einsum("kn,kn->n", grid @ along_x, along_w) + linear
+
+
+def tables(basis: Basis, parameters: Vector, w_count: int) -> tuple[Matrix, Matrix]:
+    """Tables along x and along w, whose rows' products are the features' means."""
+    mean, log_variance = latents(parameters)
+    envelope = basis.x.spectrum(parameters[LENGTH_X]).damping * basis.x_exponent
+    damping = basis.w.spectrum(parameters[LENGTH_W]).damping
+    latent = basis.w.scaled(mean, np.exp(log_variance))
+    along_w = hermite.expectations(*latent, 1.0, damping, w_count, envelope)
+    return basis.x_single[: basis.x.count + 1], along_w

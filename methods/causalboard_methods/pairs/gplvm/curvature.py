@@ -13,7 +13,8 @@ from scipy.linalg import blas, lapack
 
 from causalboard.core.problems import Matrix, Vector
 from causalboard_methods.pairs.gplvm.basis import Basis
-from causalboard_methods.pairs.gplvm.bound import Evaluation
+from causalboard_methods.pairs.gplvm.bound import Evaluation, tables
+from causalboard_methods.pairs.gplvm.hermite import compiled
 from causalboard_methods.pairs.gplvm.model import (
     HIGHEST,
     HYPERPARAMETERS,
@@ -105,10 +106,8 @@ def _valleys(
     mean, log_variance = latents(parameters)
     variance, size = np.exp(log_variance), len(mean)
     noise, i, j = math.exp(parameters[NOISE]), basis.x.degrees, basis.w.degrees
-    x_damping = basis.x.spectrum(parameters[LENGTH_X]).damping
     w_damping = basis.w.spectrum(parameters[LENGTH_W]).damping
-    along_x = basis.x.table(term.x, np.zeros(size), 1.0, x_damping, basis.x.count + 1)
-    along_w = basis.w.table(mean, variance, 1.0, w_damping, basis.w.count + 2)
+    along_x, along_w = tables(basis, parameters, basis.w.count + 2)
     roots = basis.w.scale * np.sqrt(np.arange(1, len(along_w)))
     derivative = np.diag((1 - w_damping) * roots, -1) - np.diag(w_damping * roots, 1)
     slopes = derivative @ along_w
@@ -125,8 +124,7 @@ def _valleys(
     i, j = i[informed], j[informed]
     moves = np.empty((len(i) + 2, 2, size))
     level, tilt = along_w / np.sqrt(spread), gain * (slopes - gain * bend * along_w)
-    np.multiply(along_x[i], level[j], out=moves[:-2, 0])
-    np.multiply(along_x[i], tilt[j], out=moves[:-2, 1])
+    _fill_products(moves, along_x, i, level, tilt, j)
     linear = np.stack([term.x, mean])
     moves[-2:, 0] = linear / np.sqrt(spread)
     moves[-2:, 1] = gain * ([[0.0], [1.0]] - gain * bend * linear)
@@ -137,7 +135,16 @@ def _valleys(
     information.flat[:: len(flat) + 1] += 1 / at.prior[np.append(informed, [True, True])]
     factor = np.linalg.cholesky(information)
     whitened = blas.dtrmm(1.0, lapack.dtrtri(factor.T)[0], flat.T, side=1, overwrite_b=True).T
-    valleys = whitened.astype(np.float32)
-    valleys[:, :size] *= (gain * np.sqrt(spread)).astype(np.float32)
-    valleys[:, size:] *= 2
-    return valleys
+    factors = np.concatenate([gain * np.sqrt(spread), np.full(size, 2.0)])
+    return np.multiply(whitened, factors, out=np.empty(whitened.shape, np.float32))
+
+
+@compiled
+def _fill_products(
+    moves: Matrix, along_x: Matrix, i: Vector, level: Matrix, tilt: Matrix, j: Vector
+) -> None:
+    for feature in range(len(i)):
+        shared, first, second = along_x[i[feature]], level[j[feature]], tilt[j[feature]]
+        for n in range(len(shared)):
+            moves[feature, 0, n] = shared[n] * first[n]
+            moves[feature, 1, n] = shared[n] * second[n]

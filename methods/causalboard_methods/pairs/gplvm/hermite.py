@@ -11,14 +11,16 @@ import numpy as np
 
 from causalboard.core.problems import Matrix, Vector
 
+BLOCK = 256
+
 compiled = numba.njit(cache=True, fastmath={"reassoc", "contract"}, error_model="numpy")
 
 
 @compiled
 def expectations(
-    mean: Vector, variance: Vector, stretch: float, damping: float, count: int
+    mean: Vector, variance: Vector, stretch: float, damping: float, count: int, log_factor: Vector
 ) -> Matrix:
-    """E b_k(t_n) for t_n ~ N(mean_n, variance_n) and k < count, as (count, N); count >= 2."""
+    """exp(log_factor_n) E b_k(t_n) for t_n ~ N(mean_n, variance_n), as (count, N); count >= 2."""
     size = len(mean)
     table = np.empty((count, size))
     centre, excess = np.empty(size), np.empty(size)
@@ -27,7 +29,10 @@ def expectations(
         shrink = 1.0 / (1.0 + damping * variance[n])
         centre[n] = stretch * shrink * mean[n]
         excess[n] = stretch * stretch * shrink * variance[n] - 1.0
-        table[0, n] = np.sqrt(shrink) * np.exp(-0.5 * damping * shrink * mean[n] * mean[n])
+        table[0, n] = np.sqrt(shrink)
+        table[1, n] = log_factor[n] - 0.5 * damping * shrink * mean[n] * mean[n]
+    for n in range(size):  # apart, because exp keeps a loop from being vectorised
+        table[0, n] *= np.exp(table[1, n])
         table[1, n] = centre[n] * table[0, n]
     for k in range(1, count - 1):
         first, second = 1.0 / np.sqrt(k + 1.0), np.sqrt(k / (k + 1.0))
@@ -35,6 +40,23 @@ def expectations(
         for n in range(size):
             above[n] = first * centre[n] * here[n] + second * excess[n] * below[n]
     return table
+
+
+@compiled
+def mean_expectations(
+    mean: Vector, variance: Vector, stretch: float, damping: float, count: int
+) -> Vector:
+    """The mean of each row of `expectations`, from blocks that stay in the cache."""
+    sums = np.zeros(count)
+    for start in range(0, len(mean), BLOCK):
+        means, variances = mean[start : start + BLOCK], variance[start : start + BLOCK]
+        table = expectations(means, variances, stretch, damping, count, np.zeros(len(means)))
+        for k in range(count):
+            total = 0.0
+            for n in range(len(means)):
+                total += table[k, n]
+            sums[k] += total
+    return sums / len(mean)
 
 
 @compiled
@@ -81,8 +103,8 @@ def product_rule(count: int) -> Matrix:
     """rule[i, k, p] with h_i(t) h_k(t) = Σ_p rule[i, k, p] h_p(√2 t), for i, k < count."""
     nodes, weights = np.polynomial.hermite_e.hermegauss(2 * count)  # exact at these degrees
     exact = np.zeros_like(nodes)
-    single = expectations(nodes / np.sqrt(2.0), exact, 1.0, 0.0, count)
-    double = expectations(nodes, exact, 1.0, 0.0, 2 * count - 1)
+    single = expectations(nodes / np.sqrt(2.0), exact, 1.0, 0.0, count, exact)
+    double = expectations(nodes, exact, 1.0, 0.0, 2 * count - 1, exact)
     return (single[:, None] * single) @ (double * weights / weights.sum()).T
 
 

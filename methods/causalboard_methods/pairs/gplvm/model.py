@@ -15,6 +15,7 @@ HYPERPARAMETERS = 6
 LOWEST = np.log([1e-5, 1e-6, 0.05, 0.05, 1e-6, 1e-6])
 HIGHEST = np.log([2.0, 1e3, 1e3, 1e3, 1e2, 1e2])
 WALL = 200.0  # curvature of the penalty outside that range
+FINEST_ROWS = 1500  # up to which tolerances are fixed
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,11 @@ class Term:
 
     x: Vector
     y: Vector
+
+    @property
+    def slack(self) -> float:
+        """A factor on all tolerances in nats. A bound grows with the rows, and so do they."""
+        return max(len(self.y) / FINEST_ROWS, 1.0)
 
 
 @dataclass(frozen=True, eq=False)

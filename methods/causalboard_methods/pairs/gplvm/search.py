@@ -10,16 +10,18 @@ from causalboard.core.errors import InputError
 from causalboard.core.problems import Vector
 from causalboard_methods.pairs.gplvm import starts
 from causalboard_methods.pairs.gplvm.heaps import reordered
-from causalboard_methods.pairs.gplvm.model import Fit, Term
+from causalboard_methods.pairs.gplvm.model import Fit, Term, latents
 from causalboard_methods.pairs.gplvm.ties import spread_ties
 
 # A backend: from a term and a start, ever better fits. A failed fit is never among them.
 Optimiser: TypeAlias = Callable[[Term, Vector], Iterator[Fit]]
 
 MOST_ROUNDS = 25
-SETTLED = 0.1  # nats gained in a round
-PATIENCE = 5  # rounds in which a start, at its present pace, must be able to catch up
+SETTLED = 0.3  # nats gained in a round
+PATIENCE = 3  # rounds in which a start, at its present pace, must be able to catch up
+MERGED = 0.93  # correlation of latents at which a start has joined a better one's basin
 REHEAT_EVERY = 4  # starts
+PILOT_ROWS = 1500  # on which the starts compete, for a pair with over twice as many
 
 
 def four_bounds(
@@ -37,13 +39,27 @@ def _marginal_and_conditional(
     # What is given needs no density, and stays as recorded.
     target, price = reordered(spread_ties(target, seed), target, given, seed)
     alone, term = Term(np.zeros_like(target), target), Term(given, target)
+    gaussian, regression = (_best_without_latent(one, optimiser) for one in (alone, term))
+    if len(target) <= 2 * PILOT_ROWS:
+        marginal, conditional = _searched(term, regression, optimiser, restarts, rng)
+    else:
+        rows = rng.choice(len(target), PILOT_ROWS, replace=False)
+        pilot = Term(given[rows], target[rows])
+        fits = _searched(pilot, _best_without_latent(pilot, optimiser), optimiser, restarts, rng)
+        marginal = _best(alone, [starts.extended(fits[0], rows, alone, gaussian)], optimiser)
+        conditional = _best(term, [starts.extended(fits[1], rows, term, regression)], optimiser)
+    return max(marginal.bound, gaussian.bound), max(conditional.bound, regression.bound) - price
+
+
+def _searched(
+    term: Term, regression: Fit, optimiser: Optimiser, restarts: int, rng: np.random.Generator
+) -> tuple[Fit, Fit]:
+    """The best fits of the marginal and of the conditional."""
+    alone = Term(np.zeros_like(term.y), term.y)
     guesses = itertools.islice(starts.marginal_starts(alone, rng), (restarts + 1) // 2)
     marginal = _best(alone, guesses, optimiser)
-    regression = _best_without_latent(term, optimiser)
     guesses = itertools.islice(starts.conditional_starts(term, regression, marginal, rng), restarts)
-    conditional = _best(term, guesses, optimiser)
-    gaussian = _best_without_latent(alone, optimiser)
-    return max(marginal.bound, gaussian.bound), max(conditional.bound, regression.bound) - price
+    return marginal, _best(term, guesses, optimiser)
 
 
 def _best_without_latent(term: Term, optimiser: Optimiser) -> Fit:
@@ -53,23 +69,33 @@ def _best_without_latent(term: Term, optimiser: Optimiser) -> Fit:
 def _best(term: Term, guesses: Iterable[Vector], optimiser: Optimiser) -> Fit:
     best, remaining = None, iter(guesses)
     while batch := list(itertools.islice(remaining, REHEAT_EVERY)):
+        is_first = best is None  # whoever asks for more starts wants them followed to the end
         for start in batch:
-            best = _climb(term, start, optimiser, best)
+            best = _climb(term, start, optimiser, best, may_merge=is_first)
         if best is not None:
             best = _climb(term, starts.reheated(best), optimiser, best)
     return _succeeded(best)
 
 
-def _climb(term: Term, start: Vector, optimiser: Optimiser, best: Fit | None) -> Fit | None:
+def _climb(
+    term: Term, start: Vector, optimiser: Optimiser, best: Fit | None, *, may_merge: bool = False
+) -> Fit | None:
     """The better of `best` and the fit from this start."""
-    previous = -np.inf
+    previous, settled = -np.inf, SETTLED * term.slack
     for fit in itertools.islice(optimiser(term, start), MOST_ROUNDS):
         gain, previous = fit.bound - previous, fit.bound
         if best is None or fit.bound > best.bound:
             best = fit
-        if gain < SETTLED or fit.bound + PATIENCE * gain < best.bound:
+        if gain < settled or fit.bound + PATIENCE * gain < best.bound:
+            break
+        if may_merge and fit is not best and _have_merged(fit, best):
             break
     return best
+
+
+def _have_merged(fit: Fit, other: Fit) -> bool:
+    one, two = latents(fit.parameters)[0], latents(other.parameters)[0]
+    return bool(abs(one @ two) > MERGED * np.linalg.norm(one) * np.linalg.norm(two))
 
 
 def _succeeded(fit: Fit | None) -> Fit:
