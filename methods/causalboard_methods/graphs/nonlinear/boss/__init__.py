@@ -9,7 +9,8 @@ from causalboard.core.declare import method
 from causalboard.core.problems import Matrix, Prediction
 
 _ACCEPTS = ("knowledge", "interventions")
-_DEVELOPED_ON = ("scm", "er", "sachs", "light-tunnel", "syntren")
+# `scm-views` has the mechanisms of `scm`.
+_DEVELOPED_ON = ("scm", "scm-views", "er", "sachs", "light-tunnel", "syntren")
 _BOSS = (
     "the search of Andrews, Ramsey, Sanchez-Romero, Camchong and Kummerfeld (2023). Fast scalable "
     "and accurate discovery of DAGs using the best order score search and grow-shrink trees. "

@@ -1,0 +1,82 @@
+"""Paired views of `scm`'s graphs and mechanisms, with a choice of sources, steps and noise."""
+
+from typing import Annotated, Literal, TypeAlias
+
+import numpy as np
+from annotated_types import Ge
+from numpy.random import Generator
+
+from causalboard.core.declare import generator
+from causalboard.core.problems import Problem, Vector
+from causalboard_datasets.simulated.graphs import GRAPHS, Graph
+from causalboard_datasets.simulated.mechanisms import Mechanism, draw_equation
+from causalboard_datasets.simulated.noises import NOISES, Noise
+from causalboard_datasets.simulated.reference import REFERENCE_ROWS, standardise
+from causalboard_datasets.simulated.sizes import MAX_FEATURE_ROWS, check_degree, check_range
+from causalboard_datasets.simulated.views import MAX_CELLS, MAX_COLUMNS
+
+Step: TypeAlias = Literal["laplace", "gaussian", "uniform", "redraw"]
+
+STEP_SPREAD = 0.25  # of a source's; that of `sem` and `mlp` is 0.245
+REDRAWN_SHARE = 0.25
+MAX_EDGES = 5_000
+SUPPORTS = {"uniform": (-np.sqrt(3), np.sqrt(3)), "exponential": (-1.0, np.inf)}
+
+
+@generator(
+    "scm-views",
+    cite="Paired views after Reizinger et al. (2023), of an internally standardised model",
+    count=20,
+    paired=("n", "step", "measurement"),
+)
+def scm_views(
+    rng: Generator,
+    *,
+    graph: Graph = "er",
+    d: int = 6,
+    degree: float = 3.0,
+    n: int = 5000,
+    mechanism: Mechanism = "additive",
+    noise: Noise = "uniform",
+    step: Step = "laplace",
+    measurement: Annotated[float, Ge(0)] = 0.0,
+) -> Problem:
+    """A structural causal model seen twice, after a step of its sources, whose law is `noise`.
+
+    `step=redraw` draws each source afresh with probability 1/4, and leaves the others exactly as
+    they were. `measurement` is the variance of noise on each view, relative to the column's.
+    """
+    check_range("d", d, 2, MAX_COLUMNS)
+    check_range("n", n, 2, min(MAX_FEATURE_ROWS, MAX_CELLS // d) // 2, given=f"d={d}")
+    check_degree(degree, d, MAX_EDGES)
+
+    graph_rng, model_rng = rng.spawn(2)
+    adjacency = GRAPHS[graph](graph_rng, d, degree)
+    columns = np.empty((REFERENCE_ROWS + 2 * n, d))  # reference rows, first view, second view
+    sources, errors = np.empty((n, d)), np.empty((2, n, d))
+    for node, stream in enumerate(model_rng.spawn(d)):
+        equation_rng, source_rng, step_rng, error_rng = stream.spawn(4)
+        drawn = NOISES[noise](source_rng, REFERENCE_ROWS + n)
+        sources[:, node] = drawn[REFERENCE_ROWS:]
+        drawn = np.concatenate([drawn, _stepped(step_rng, sources[:, node], noise, step)])
+        parents = columns[:, np.flatnonzero(adjacency[:, node])]
+        equation = draw_equation(equation_rng, mechanism, parents)
+        total = equation.location(parents) + equation.scale(parents) * drawn
+        columns[:, node] = standardise(equation.distort(standardise(total)))
+        errors[..., node] = error_rng.standard_normal((n, 2)).T
+
+    first, second = columns[REFERENCE_ROWS:].reshape(2, n, d) + np.sqrt(measurement) * errors
+    return Problem(first, second_view=second, sources=sources, adjacency=adjacency)
+
+
+def _stepped(rng: Generator, source: Vector, noise: str, step: str) -> Vector:
+    """A step that leaves the source's support is drawn again."""
+    rows = len(source)
+    if step == "redraw":
+        return np.where(rng.random(rows) < REDRAWN_SHARE, NOISES[noise](rng, rows), source)
+    low, high = SUPPORTS.get(noise, (-np.inf, np.inf))
+    moved, outside = source.copy(), np.ones(rows, dtype=bool)
+    while outside.any():
+        moved[outside] = source[outside] + STEP_SPREAD * NOISES[step](rng, int(outside.sum()))
+        outside = (moved < low) | (moved > high)
+    return moved
