@@ -3,13 +3,23 @@ import warnings
 
 import numpy as np
 import pytest
+import torch
 
 from causalboard.core.errors import InputError
-from causalboard.metrics.sources import correlations
+from causalboard.metrics.sources import correlations, mcc
+from causalboard_datasets.simulated.scm_views import scm_views
 from causalboard_datasets.simulated.sem import sem
 from causalboard_datasets.simulated.views import paired_sources
-from causalboard_methods.views.jacobian import hsic_nlica, jacobian_flow, jacobian_nlica, sinkhorn
+from causalboard_methods.views.jacobian import (
+    guesses,
+    hsic_nlica,
+    jacobian_flow,
+    jacobian_nlica,
+    sinkhorn,
+)
 from causalboard_methods.views.jacobian.assumptions import check_sources
+from causalboard_methods.views.jacobian.encoder import Splines
+from causalboard_methods.views.jacobian.features import Features
 from causalboard_methods.views.jacobian.knots import corner_knots
 
 hasty = pytest.mark.filterwarnings("ignore:A learned source")
@@ -47,6 +57,38 @@ def test_residual_layers_undo_a_mixing_in_which_columns_interact():
     found = jacobian_flow(*views, steps=600)
     assert found.adjacency.tolist() == [[0, 1], [0, 0]]
     assert absolute_correlations(sources[0], found.sources).max(axis=1).min() > 0.99
+
+
+@pytest.mark.parametrize(
+    ("step", "exponent"), [("redraw", 0.5), ("laplace", 1), ("gaussian", 2), ("uniform", 4)]
+)
+def test_the_law_of_the_steps_is_learned(step, exponent):
+    problem = scm_views(np.random.default_rng(7), d=3, degree=2, n=3000, step=step)
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        found = jacobian_flow(problem.samples, problem.second_view, steps=600)
+    assert found.details["step_exponent"] == exponent
+    assert mcc(correlations(problem.sources, found.sources)) > 0.98
+    assert np.array_equal(found.adjacency, problem.adjacency)
+    assert any("A learned source" in str(one.message) for one in caught) == (step == "gaussian")
+
+
+def test_features_too_many_for_descent_are_pruned_before_it(monkeypatch):
+    monkeypatch.setattr(guesses, "FULL_RATE_FEATURES", 10)
+    problem = small(d=4, mixing="nonlinear")
+    views = [torch.from_numpy(view) for view in (problem.samples, problem.second_view)]
+    features = Features.of(Splines.place(torch.cat(views).numpy()), *views)
+    kept, weights = guesses.first_guess(features, features.distinct(), seed=0)
+    assert len(kept) < len(features.distinct()) / 2
+    assert mcc(correlations(problem.sources, (features.first @ weights).numpy())) > 0.99
+
+
+def test_sparse_steps_that_are_still_mixed_get_a_warning():
+    rng = np.random.default_rng(0)
+    first = rng.uniform(size=(4000, 2))
+    second = np.where(rng.random(first.shape) < 0.25, rng.uniform(size=first.shape), first)
+    mixing = np.array([[0.8, 0.2], [0.2, 0.8]])
+    with pytest.warns(UserWarning, match="steps together with another"):
+        check_sources(first @ mixing, second @ mixing, exponent=0.5)
 
 
 def test_hsic_baseline_shares_the_encoder_and_finds_the_edge():

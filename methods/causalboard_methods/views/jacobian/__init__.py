@@ -79,7 +79,7 @@ def jacobian_nlica(
     returns="dag",
     needs="second_view",
     tags="views",
-    developed_on=("sem", "mlp"),
+    developed_on=("sem", "mlp", "scm-views"),
     description="Reads the DAG off the Jacobian of an unmixing that is learned by likelihood.",
     cite=f"A likelihood form, made for causalboard, of {_CITE}",
     year=2023,
@@ -87,6 +87,7 @@ def jacobian_nlica(
     imports=_IMPORTS,
     backends="torch",
     warm_up=_warm_up,
+    version=2,
 )
 def jacobian_flow(
     samples: Matrix,
@@ -99,7 +100,9 @@ def jacobian_flow(
     from causalboard_methods.views.jacobian.unmixing import learn_unmixing
 
     unmixing = learn_unmixing(samples, second_view, "likelihood", steps, seed)
-    return _read_dag(unmixing, exact_order(unmixing.jacobian), {})
+    return _read_dag(
+        unmixing, exact_order(unmixing.jacobian), {"step_exponent": unmixing.step_exponent}
+    )
 
 
 @method(

@@ -8,12 +8,15 @@ from scipy import stats
 from causalboard.core.errors import InputError
 from causalboard.core.problems import Matrix
 from causalboard_methods.kernels.column_checks import refuse_constant
+from causalboard_methods.views.jacobian.step_law import GAUSSIAN, LAPLACE
 
 ROWS_PER_COLUMN = 20
 LEVEL = 0.001
 # With thousands of rows, any estimate fails an exact test. Smaller distances than these also arise
 # on data that meet the assumptions; InfoNCE in particular stretches the middle of a source.
 TOLERANCES = {"marginal": 0.15, "step": 0.03}
+STEP_CORRELATION = 0.15
+_DOUBT = "The data break the method's assumptions or the fit is poor, so the graph may be wrong."
 
 
 def refuse_unusable(first: Matrix, second: Matrix) -> None:
@@ -40,11 +43,12 @@ def refuse_unusable(first: Matrix, second: Matrix) -> None:
         )
 
 
-def check_sources(first: Matrix, second: Matrix) -> dict[str, float]:
+def check_sources(first: Matrix, second: Matrix, exponent: float = LAPLACE) -> dict[str, float]:
     """Warn unless the sources are uniform on the unit box and take Laplace steps (appendix F).
 
     Returns the largest Kolmogorov-Smirnov distance of each kind. Steps are measured in ranks,
-    because a monotone map of a source changes no edge.
+    because a monotone map of a source changes no edge. An `exponent` of sparse or bounded steps
+    is no sign of mixing, so such steps need only be independent.
     """
     rows, d = first.shape
     steps = np.subtract(*np.split(stats.rankdata(np.vstack([first, second]), axis=0), 2))
@@ -54,12 +58,27 @@ def check_sources(first: Matrix, second: Matrix) -> dict[str, float]:
         "step": float(stats.ks_1samp(steps, stats.laplace.cdf).statistic.max()),
     }
     critical = stats.kstwobign.isf(LEVEL / (2 * d)) / np.sqrt(rows)
-    for kind, law in (("marginal", "uniform"), ("step", "Laplace")):
+    laws = {"marginal": "uniform"}
+    if LAPLACE <= exponent <= GAUSSIAN:
+        laws["step"] = "Laplace"
+    else:
+        _check_independence(first - second)
+    for kind, law in laws.items():
         if distances[kind] > max(TOLERANCES[kind], critical):
             warnings.warn(
                 f"A learned source's {kind} is not {law} (Kolmogorov-Smirnov distance "
-                f"{distances[kind]:.2f}). The data break the method's assumptions or the fit is "
-                "poor, so the graph may be wrong.",
+                f"{distances[kind]:.2f}). {_DOUBT}",
                 stacklevel=2,
             )
     return distances
+
+
+def _check_independence(steps: Matrix) -> None:
+    """Sources that are still mixed take their large steps together."""
+    correlation = np.triu(np.corrcoef(np.abs(steps).T), 1).max()
+    if correlation > max(STEP_CORRELATION, 4 / np.sqrt(len(steps))):
+        warnings.warn(
+            f"A learned source steps together with another (correlation {correlation:.2f}). "
+            f"{_DOUBT}",
+            stacklevel=3,
+        )

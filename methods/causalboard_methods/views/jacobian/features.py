@@ -15,6 +15,8 @@ from torch import Tensor
 from causalboard.core.errors import InputError
 from causalboard_methods.views.jacobian.encoder import Splines
 
+FULL_RATE_FEATURES = 220  # those of 20 columns. With more, Adam's noise folds the encoder over.
+
 
 @dataclass(frozen=True)
 class Features:
@@ -32,6 +34,9 @@ class Features:
         changes = _triangle(first - second) / len(first) ** 0.5
         linear = torch.arange(len(mean)) % slopes.shape[2] == 0
         return cls(first.sub_(mean), second.sub_(mean), slopes, mean, changes, linear)
+
+    def steps(self, weights: Tensor) -> Tensor:
+        return self.first @ weights - self.second @ weights
 
     def distinct(self) -> Tensor:
         """Indices of the features that are not combinations of earlier ones, columns first."""
@@ -57,14 +62,17 @@ class Features:
         """The combinations of `basis` whose changes are nearest to those that `weights` give."""
         return (self.changes @ basis).T @ (self.changes @ weights)
 
-    def slowest(self, basis: Tensor) -> Tensor:
+    def slowest(self, basis: Tensor) -> tuple[Tensor, float]:
         """The d directions of greatest variance for their change (slow feature analysis).
 
-        They span the sources roughly, but leave open the rotation, which only the L1 loss finds.
+        They span the sources roughly, but leave open the rotation. Beside them is the next
+        direction's variance, as a share of the last one's.
         """
+        d = self.slopes.shape[1]
         midpoints = (self.first + self.second) @ basis
-        directions = torch.linalg.eigh(midpoints.T @ midpoints).eigenvectors
-        return basis @ directions[:, -self.slopes.shape[1] :]
+        variances, directions = torch.linalg.eigh(midpoints.T @ midpoints)
+        runner_up = float(variances[-d - 1] / variances[-d]) if len(variances) > d else 0.0
+        return basis @ directions[:, -d:], runner_up
 
     def pruned(self, kept: Tensor, weights: Tensor) -> Tensor:
         """Drop features one by one while BIC says so, by Wald statistics over all sources.

@@ -5,6 +5,7 @@ box's sharp faces, so they fix the unmixing several times more exactly than the 
 """
 
 import math
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -12,18 +13,30 @@ import torch
 from torch import Tensor
 
 from causalboard_methods.views.jacobian.infonce import infonce
+from causalboard_methods.views.jacobian.step_law import LAPLACE, log_scales
 
+FOLD_PRICE = 10.0  # steps that jump far cost a zigzag nothing, so this must
 FACE_SHARE = 1 / 256  # of the points, whose mean places a face of the box
 
 
 @dataclass(frozen=True)
+class Law:
+    """What a loss takes the sources to be."""
+
+    exponent: float = LAPLACE  # of their steps
+    boxed: bool = False
+
+
+@dataclass(frozen=True)
 class Objective:
-    loss: Callable[[Tensor, Tensor, Callable[[], Tensor], bool], Tensor]
+    loss: Callable[[Tensor, Tensor, Callable[[], Tensor], Law], Tensor]
     batch: int
+    learns_steps: bool  # else they are taken for Laplace steps, as in the paper
+    most_columns: int  # beyond which the default number of steps stops growing
 
 
 def contrastive_loss(
-    first: Tensor, second: Tensor, jacobians: Callable[[], Tensor], boxed: bool = False
+    first: Tensor, second: Tensor, jacobians: Callable[[], Tensor], law: Law
 ) -> Tensor:
     """L1 InfoNCE, at a temperature that keeps it from saturating.
 
@@ -33,7 +46,7 @@ def contrastive_loss(
     """
     size, d = first.shape
     change = 1.0 if 1.2 * d <= math.log(size) else math.log(size) / (2 * d)
-    if boxed:
+    if law.boxed:
         # The gradient holds the box fixed, and a tight box makes the sources press on its faces.
         sides = box_sides(torch.cat([first, second]))
         scale = (min(change, 0.5) * sides / _mean_change(first, second)).detach() / sides
@@ -43,21 +56,24 @@ def contrastive_loss(
 
 
 def likelihood_loss(
-    first: Tensor, second: Tensor, jacobians: Callable[[], Tensor], boxed: bool = False
+    first: Tensor, second: Tensor, jacobians: Callable[[], Tensor], law: Law
 ) -> Tensor:
-    """-log p(x' | x) = |h(x) - h(x')|_1 - log |det J(x')|, at the best scale of each source.
+    """-log p(x' | x) = Σ |h(x) - h(x')|^β - log |det J(x')|, at the best scale of each source.
 
-    This is the limit of InfoNCE as the negatives go to infinity. `boxed` averages it with
-    -log p(x') for uniform sources.
+    At β = 1 this is the limit of InfoNCE as the negatives go to infinity. `boxed` averages it
+    with -log p(x') for uniform sources.
     """
     signs, log_volumes = torch.linalg.slogdet(jacobians())
-    # Where the encoder folds over, it earns nothing; else log |det| would keep the fold open.
+    # Where the encoder folds over, log |det| would keep the fold open, so it is pushed shut.
     upright = signs * (signs.sum() + 0.5) > 0
-    log_volumes = torch.where(upright, log_volumes, log_volumes.detach())
-    log_scales = _mean_change(first, second).log()
-    if boxed:
-        log_scales = (log_scales + box_sides(torch.cat([first, second])).log()) / 2
-    return log_scales.sum() - log_volumes.mean()
+    folded = log_volumes.detach()
+    depth = torch.nn.functional.softplus(log_volumes - folded.median())
+    folded = folded - FOLD_PRICE * (depth - depth.detach())  # a slope that adds no value
+    log_volumes = torch.where(upright, log_volumes, folded)
+    spreads = log_scales(first - second, law.exponent)
+    if law.boxed:
+        spreads = (spreads + box_sides(torch.cat([first, second])).log()) / 2
+    return spreads.sum() - log_volumes.mean()
 
 
 def box_sides(points: Tensor) -> Tensor:
@@ -70,5 +86,5 @@ def _mean_change(first: Tensor, second: Tensor) -> Tensor:
     return (first - second).abs().mean(dim=0).clamp(min=1e-6)
 
 
-CONTRASTIVE = Objective(contrastive_loss, batch=512)
-LIKELIHOOD = Objective(likelihood_loss, batch=256)
+CONTRASTIVE = Objective(contrastive_loss, batch=512, learns_steps=False, most_columns=sys.maxsize)
+LIKELIHOOD = Objective(likelihood_loss, batch=256, learns_steps=True, most_columns=20)

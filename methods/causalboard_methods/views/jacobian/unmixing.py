@@ -8,7 +8,7 @@ import torch
 
 from causalboard.core.problems import Matrix
 from causalboard_methods.kernels.hsic import hsic_p_values
-from causalboard_methods.views.jacobian import paper
+from causalboard_methods.views.jacobian import paper, step_law
 from causalboard_methods.views.jacobian.assumptions import check_sources, refuse_unusable
 from causalboard_methods.views.jacobian.derivative import mean_absolute_jacobian
 from causalboard_methods.views.jacobian.objectives import CONTRASTIVE, LIKELIHOOD
@@ -24,6 +24,7 @@ class Unmixing:
     sources: Matrix  # (rows, d), with the mean and variance of the unit box
     jacobian: Matrix  # mean |d source / d column|
     distances: dict[str, float]  # from the assumed distributions
+    step_exponent: float
 
 
 def learn_unmixing(
@@ -40,7 +41,8 @@ def learn_unmixing(
         encoder = paper.fit_paper_encoder(first, second, paper.BATCH[training], steps, seed)
     else:
         objective = CONTRASTIVE if training == "contrastive" else LIKELIHOOD
-        encoder = fit_encoder(first, second, objective, steps or 600 + 150 * first.shape[1], seed)
+        steps = steps or 600 + 150 * min(first.shape[1], objective.most_columns)
+        encoder = fit_encoder(first, second, objective, steps, seed)
 
     sources, moved = (
         torch.cat([encoder(chunk) for chunk in torch.from_numpy(view).split(4096)]).numpy()
@@ -50,7 +52,10 @@ def learn_unmixing(
     sources, moved = (sources - centre) / side + 0.5, (moved - centre) / side + 0.5
     points = torch.from_numpy(first[_subsample(len(first), JACOBIAN_ROWS, seed)])
     jacobian = mean_absolute_jacobian(encoder, points).numpy() / side[:, None]
-    return Unmixing(sources, jacobian, check_sources(sources, moved))
+    exponent = step_law.LAPLACE
+    if training == "likelihood":
+        exponent = step_law.likeliest_exponent(torch.from_numpy(sources - moved))
+    return Unmixing(sources, jacobian, check_sources(sources, moved, exponent), exponent)
 
 
 def independence_tests(sources: Matrix, samples: Matrix, seed: int) -> Matrix:
