@@ -33,7 +33,7 @@ PINNED = {
     "gene-networks": (1, "5fc22b4341fdadf9"),
     "wide": (1, "c3bf8abf917fa9ae"),
     "large": (1, "9415bdae6f8a736c"),
-    "views": (1, "fd956d216c3221f7"),
+    "views": (2, "6ed7e256801b2a8b"),
     "segments": (1, "0521521b38096662"),
 }
 
