@@ -11,7 +11,7 @@ from causalboard.core.problems import Matrix
 
 from .layouts import IS_OLD
 from .memory import peak_megabytes
-from .ratio import speed_up
+from .ratio import describe, speed_up
 from .smoke import SMOKE, sizes
 
 OURS = ("spline-boss", "gp-boss")
@@ -57,6 +57,8 @@ class SplineBossSpeedUp:
     def track_speed_up(self, rival: str) -> float:
         return speed_up(lambda: self.rival(self.samples), lambda: self.ours(self.samples), rounds=1)
 
+    describe(track_speed_up, "against the rival, on the same samples")
+
 
 class GpBossSpeedUp:
     unit = "times faster"
@@ -71,6 +73,8 @@ class GpBossSpeedUp:
     def track_least_speed_up_over_dagma_mlp(self) -> float:
         slow = _seconds(lambda: self.rival(self.samples, warm_steps=STEPS, last_steps=STEPS))
         return slow / _seconds(lambda: self.ours(self.samples))
+
+    describe(track_least_speed_up_over_dagma_mlp, "against a part of the steps of dagma-mlp")
 
 
 class BossRows:
@@ -93,6 +97,9 @@ class BossRows:
     def track_memory_growth(self, method: str) -> float:
         many = peak_megabytes(lambda: self.method(self.many))
         return many / peak_megabytes(lambda: self.method(self.few))
+
+    describe(track_time_growth, "against a tenth of the rows")
+    describe(track_memory_growth, "against a tenth of the rows")
 
 
 class SplineBossColumns:

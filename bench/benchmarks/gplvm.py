@@ -3,19 +3,21 @@
 import math
 import time
 import timeit
+from functools import partial
 
 import numpy as np
 import torch
 
 from causalboard.core.problems import Matrix, Vector
-from causalboard_datasets.simulated.ce_like import ce_net_like
+from causalboard_datasets.simulated.ce_like import ce_gauss_like, ce_multi_like, ce_net_like
 from causalboard_methods.pairs.gplvm import gplvm
 from causalboard_methods.pairs.gplvm.basis import choose_basis
 from causalboard_methods.pairs.gplvm.bound import evaluate
 from causalboard_methods.pairs.gplvm.model import Term
 
 from .memory import peak_megabytes
-from .ratio import speed_up
+from .ratio import describe, speed_up
+from .reference import cpu_seconds
 from .smoke import shrunk, sizes
 
 
@@ -86,7 +88,7 @@ class GplvmBound:
     def track_speed_up(self) -> float:
         return speed_up(self.time_dense, self.time_fast, rounds=1)
 
-    track_speed_up.unit = "times faster"  # type: ignore[attr-defined]
+    describe(track_speed_up, "against the dense formula", unit="times faster")
 
 
 class GplvmPair:
@@ -111,3 +113,31 @@ class GplvmPair:
         return peak_megabytes(lambda: gplvm(self.x, self.y, restarts=1, max_rows=n))
 
     track_peak_megabytes.unit = "MB"  # type: ignore[attr-defined]
+
+
+class GplvmPairs:
+    """Pairs of the three regenerated collections. Fewer rows are a subsample of the same pair."""
+
+    timeout = 900
+
+    def setup(self) -> None:
+        self.pairs = [
+            draw(np.random.default_rng(seed), n=shrunk(15_000)).samples.T.copy()
+            for seed in sizes(0, 1, 2, 3)
+            for draw in (ce_gauss_like, ce_multi_like, ce_net_like)
+        ]
+        gplvm(*self.pairs[0], restarts=1, max_rows=30)  # compiles
+
+    def _seconds(self, pairs: list[Matrix], rows: int) -> float:
+        calls = (partial(gplvm, *pair, max_rows=shrunk(rows)) for pair in pairs)
+        return sum(map(cpu_seconds, calls)) / len(pairs)
+
+    def track_seconds(self) -> float:
+        return self._seconds(self.pairs, 1500)
+
+    describe(track_seconds, "mean CPU time of 12 pairs of 1,500 rows", unit="seconds")
+
+    def track_time_growth(self) -> float:
+        return self._seconds(self.pairs[:6], 15_000) / self._seconds(self.pairs[:6], 1500)
+
+    describe(track_time_growth, "15,000 rows against 1,500 of the same six pairs", unit="times")

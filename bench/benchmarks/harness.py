@@ -11,6 +11,7 @@ import numpy as np
 from causalboard import store
 
 from .layouts import dataset_record, encode_graph, method_record, problem_record, task_record
+from .ratio import describe
 from .smoke import shrunk, sizes
 
 _METHODS = """
@@ -51,7 +52,7 @@ class Runner:
         return _run("busy", 200, jobs=1) / _run("busy", 200, jobs=2)
 
     track_milliseconds_a_task.unit = "ms"  # type: ignore[attr-defined]
-    track_speed_up_of_two_jobs.unit = "times faster"  # type: ignore[attr-defined]
+    describe(track_speed_up_of_two_jobs, "against one job", unit="times faster")
 
 
 def _fill(folder: Path, kind: str, tasks: int, methods: int = 10) -> None:

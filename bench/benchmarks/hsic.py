@@ -9,7 +9,7 @@ from causalboard_methods.kernels.hsic import hsic_statistics
 from causalboard_methods.kernels.low_rank import median_distance
 
 from .memory import peak_megabytes
-from .ratio import speed_up
+from .ratio import describe, speed_up
 from .smoke import sizes
 
 
@@ -61,3 +61,5 @@ class HsicSpeedUp:
     def track_speed_up(self, d: int, n: int) -> float:
         samples = _samples(d, n)
         return speed_up(lambda: dense_statistics(*samples), lambda: hsic_statistics(*samples))
+
+    describe(track_speed_up, "against dense kernels")

@@ -5,7 +5,7 @@ import torch
 from causalboard_methods.views.jacobian.infonce import chunked_infonce, fused_infonce, plain_infonce
 
 from .memory import peak_megabytes
-from .ratio import speed_up
+from .ratio import describe, speed_up
 from .smoke import shrunk, sizes
 
 FORMS = {"fused": fused_infonce, "chunked": chunked_infonce, "cdist": plain_infonce}
@@ -57,3 +57,6 @@ class InfoNceAtThePapersBatch:
         quarter = _embeddings(10, shrunk(6144) // 4)
         peak = peak_megabytes(lambda: _value_and_gradient("fused", self.embeddings))
         return peak / peak_megabytes(lambda: _value_and_gradient("fused", quarter))
+
+    describe(track_speed_up, "against torch.cdist, at B=6,144 and d=10")
+    describe(track_memory_growth, "against a quarter of the batch")

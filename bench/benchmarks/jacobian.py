@@ -8,7 +8,7 @@ from causalboard_methods.views.jacobian.derivative import (
 )
 from causalboard_methods.views.jacobian.paper import paper_encoder
 
-from .ratio import speed_up
+from .ratio import describe, speed_up
 from .smoke import shrunk, sizes
 
 FORMS = {"torch.func": mean_absolute_jacobian, "loop": plain_mean_absolute_jacobian}
@@ -44,3 +44,5 @@ class JacobianSpeedUp:
     def track_speed_up(self, d: int) -> float:
         inputs = _inputs(d, shrunk(512))
         return speed_up(lambda: FORMS["loop"](*inputs), lambda: FORMS["torch.func"](*inputs))
+
+    describe(track_speed_up, "against a loop of torch.autograd.functional.jacobian")

@@ -9,7 +9,7 @@ from causalboard.core.problems import Matrix
 from causalboard_methods.views.jacobian.ordering import exact_order
 from causalboard_methods.views.jacobian.sinkhorn import plain_sinkhorn_order, sinkhorn_order
 
-from .ratio import speed_up
+from .ratio import describe, speed_up
 from .smoke import shrunk, sizes
 
 FORMS: dict[str, Callable[[Matrix], object]] = {
@@ -49,3 +49,5 @@ class SinkhornSpeedUp:
         jacobian = _jacobian(10)
         plain = partial(plain_sinkhorn_order, jacobian, steps=shrunk(5000))
         return speed_up(plain, partial(sinkhorn_order, jacobian), rounds=1)
+
+    describe(track_speed_up, "against the authors' loop of 5,000 steps")
