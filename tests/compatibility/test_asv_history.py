@@ -27,3 +27,11 @@ def test_every_stored_benchmark_keeps_its_version():
     versions = {name: benchmark["version"] for name, benchmark in stored.items()}
     assert versions
     assert versions.items() <= json.loads(done.stdout).items()
+
+
+def test_every_stored_ratio_says_what_it_is_against():
+    stored = json.loads((ROOT / "results/asv/benchmarks.json").read_text())
+    del stored["version"]
+    ratios = [one for one in stored.values() if one["unit"].startswith(("times", "workloads"))]
+    assert ratios
+    assert [one["name"] for one in ratios if "against" not in one.get("pretty_name", "")] == []

@@ -10,8 +10,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-COMMITS_SHOWN = 8
+COMMITS_SHOWN = 16
 FACTOR = 1.1  # asv's own threshold for a change
+REFERENCE = "history.History.track_reference"  # a workload that no commit changes
+WORKLOADS = "workloads"  # the unit of a time over the reference's
+COSTS = ("seconds", "ms", "bytes", "MB", WORKLOADS)  # the units in which less is better
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +23,7 @@ class Timing:
     low: float  # the quartiles of its repeats; NaN without any
     high: float
     version: str  # of the benchmark's code
+    reference: float = math.nan  # the reference workload's seconds at the same commit
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,7 @@ class Series:
     unit: str
     is_cost: bool  # a time or a size, for which less is better
     timings: dict[str, Timing]  # by dated commit, oldest first
+    meaning: str = ""  # for a ratio, what it is against
 
     def flag(self, commit: str) -> str:
         """How it differs from the commit that was measured before."""
@@ -38,11 +43,23 @@ class Series:
         old, new = self.timings[commits[commits.index(commit) - 1]], self.timings[commit]
         if old.version != new.version:
             return "benchmark changed"
-        if not self.is_cost or (new.low <= old.high and old.low <= new.high):
+        if not self.is_cost:
             return ""
-        if new.value > FACTOR * old.value:
-            return "worse"
-        return "better" if old.value > FACTOR * new.value else ""
+        change = _change(old, new, 1.0)
+        if change and self.unit in ("seconds", "ms"):
+            load = new.reference / old.reference
+            if not math.isnan(load) and _change(old, new, load) != change:
+                return "busier machine" if change == "worse" else "quieter machine"
+        return change
+
+
+def _change(old: Timing, new: Timing, load: float) -> str:
+    """Beyond the noise of both, once the new timing is divided by `load`."""
+    if new.low / load <= old.high and old.low <= new.high / load:
+        return ""
+    if new.value / load > FACTOR * old.value:
+        return "worse"
+    return "better" if old.value > FACTOR * new.value / load else ""
 
 
 @dataclass(frozen=True)
@@ -66,7 +83,8 @@ def kernels(folder: Path) -> Iterator[Kernel]:
         for run in runs[-COMMITS_SHOWN:]:
             for name, label, timing in _timings(run, benchmarks):
                 kernel, _, short = name.rpartition(".")
-                fresh = Series(benchmarks[name]["unit"], not short.startswith("track"), {})
+                unit, meaning = benchmarks[name]["unit"], benchmarks[name].get("pretty_name", "")
+                fresh = Series(unit, unit in COSTS and name != REFERENCE, {}, meaning)
                 series = found[kernel].setdefault(f"{short} {label}".strip(), fresh)
                 series.timings[_dated(run)] = timing
         for kernel, own in sorted(found.items()):
@@ -80,20 +98,37 @@ def _dated(run: dict[str, Any]) -> str:
 
 
 def _timings(run: dict[str, Any], benchmarks: dict[str, Any]) -> Iterator[tuple[str, str, Timing]]:
-    for name, row in run["results"].items():
-        stored = dict(zip(run["result_columns"], row, strict=False))
+    rows = {
+        name: dict(zip(run["result_columns"], row, strict=False))
+        for name, row in run["results"].items()
+    }
+    reference = _number(rows.get(REFERENCE, {}).get("result"), 0)
+    for name, stored in rows.items():
         if name not in benchmarks or not stored["result"]:
             continue
-        for number, values in enumerate(itertools.product(*stored["params"])):
-            value, low, high = (
-                _number(stored.get(column), number)
-                for column in ("result", "stats_q_25", "stats_q_75")
-            )
-            if not math.isnan(value):  # else it failed, or was skipped
-                named = zip(benchmarks[name]["param_names"], values, strict=False)
-                label = " ".join(f"{key}={text}".replace("'", "") for key, text in named)
+        for label, figures in _figures(stored, benchmarks[name]["param_names"]).items():
+            if not math.isnan(figures["value"]):  # else it failed, or was skipped
                 version = stored.get("version") or ""
-                yield name, label, Timing(value=value, low=low, high=high, version=version)
+                yield name, label, Timing(**figures, version=version, reference=reference)
+
+
+def _figures(stored: dict[str, Any], parameters: list[str]) -> dict[str, dict[str, Any]]:
+    """The value and quartiles of each setting. A parameter named `quartile` may hold those."""
+    found: dict[str, dict[str, float]] = {}
+    for number, values in enumerate(itertools.product(*stored["params"])):
+        named = {key: text.replace("'", "") for key, text in zip(parameters, values, strict=False)}
+        quartile = named.pop("quartile", "median")
+        label = " ".join(f"{key}={text}" for key, text in named.items())
+        figures = found.setdefault(
+            label,
+            {
+                "value": math.nan,
+                "low": _number(stored.get("stats_q_25"), number),
+                "high": _number(stored.get("stats_q_75"), number),
+            },
+        )
+        figures["value" if quartile == "median" else quartile] = _number(stored["result"], number)
+    return found
 
 
 def _number(column: list[float | None] | None, position: int) -> float:

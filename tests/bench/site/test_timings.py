@@ -3,7 +3,7 @@ import math
 
 import pytest
 
-from causalboard.site.timings import Series, Timing, kernels
+from causalboard.site.timings import REFERENCE, Series, Timing, kernels
 
 
 def test_asv_results_become_series_over_dated_commits(tmp_path):
@@ -52,3 +52,45 @@ def test_a_change_is_flagged_only_beyond_its_noise(value, noise, version, is_cos
     old = Timing(value=1.0, low=0.99, high=1.01, version="1")
     new = Timing(value=value, low=value - noise, high=value + noise, version=version)
     assert Series("seconds", is_cost, {"old": old, "new": new}).flag("new") == flag
+
+
+@pytest.mark.parametrize(
+    ("seconds", "reference", "flag"),
+    [
+        (1.5, 1.5, "busier machine"),
+        (1.5, 1.0, "worse"),
+        (3.0, 1.5, "worse"),
+        (0.6, 0.6, "quieter machine"),
+        (0.6, 1.0, "better"),
+        (1.5, math.nan, "worse"),
+    ],
+)
+def test_the_reference_tells_a_busy_machine_from_a_slowdown(seconds, reference, flag):
+    old = Timing(value=1.0, low=0.99, high=1.01, version="1", reference=1.0)
+    spread = {"low": 0.99 * seconds, "high": 1.01 * seconds}
+    new = Timing(value=seconds, **spread, version="1", reference=reference)
+    assert Series("seconds", True, {"old": old, "new": new}).flag("new") == flag
+    assert Series("MB", True, {"old": old, "new": new}).flag("new") in ("worse", "better")
+
+
+def test_quartiles_that_are_a_parameter_become_the_noise(tmp_path):
+    cost = {"unit": "workloads", "param_names": ["part", "quartile"], "pretty_name": "against it"}
+    benchmarks = {"a.B.track_cost": cost, REFERENCE: {"unit": "seconds", "param_names": []}}
+    (tmp_path / "benchmarks.json").write_text(json.dumps(benchmarks))
+    (laptop := tmp_path / "laptop").mkdir()
+    (laptop / "machine.json").write_text("{}")
+    settings = [["'calm'", "'noisy'"], ["'low'", "'median'", "'high'"]]
+    for day, costs in enumerate([[0.9, 1, 1.1, 0.5, 1, 2], [1.4, 1.5, 1.6, 1, 1.5, 2]]):
+        results = {"a.B.track_cost": [costs, settings], REFERENCE: [[0.02 * (1 + day)], []]}
+        run = {"commit_hash": str(day) * 40, "date": day, "results": results}
+        (laptop / f"{day}.json").write_text(
+            json.dumps(run | {"result_columns": ["result", "params"]})
+        )
+
+    kernel, reference = kernels(tmp_path)
+
+    last = kernel.commits[-1]
+    calm, noisy = kernel.series["track_cost part=calm"], kernel.series["track_cost part=noisy"]
+    assert calm.timings[last] == Timing(value=1.5, low=1.4, high=1.6, version="", reference=0.04)
+    assert (calm.flag(last), noisy.flag(last), calm.meaning) == ("worse", "", "against it")
+    assert reference.series["track_reference"].flag(last) == ""

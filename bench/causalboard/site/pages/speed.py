@@ -11,17 +11,19 @@ from causalboard.site.commands import command
 from causalboard.site.contents import Contents
 from causalboard.site.tabular import Box, Column, Table
 from causalboard.site.templating import Page
-from causalboard.site.timings import Kernel, Series, kernels
+from causalboard.site.timings import WORKLOADS, Kernel, Series, kernels
 
 _FLAGS = (
     "Brackets hold the noise: the middle half of a benchmark's repeats. “Worse” and “better” flag "
-    "a change of over 10% since the commit before, beyond both commits' noise. After “benchmark "
-    "changed”, a figure does not compare with the earlier ones."
+    "a change of over 10% since the commit before, beyond both commits' noise where that is known. "
+    "A change of time that the reference workload shares is put down to a busier or quieter "
+    "machine. After “benchmark changed”, a figure does not compare with the earlier ones."
 )
 
 
 def pages(site: Contents) -> Iterator[Page]:
-    found = [(one, _chart(one), _table(one, site.folder)) for one in kernels(site.folder / "asv")]
+    longest_first = sorted(kernels(site.folder / "asv"), key=lambda one: -len(one.commits))
+    found = [(one, _chart(one), _table(one, site.folder)) for one in longest_first]
     if found:
         yield Page("speed.html", "speed", "Speed over commits", {"kernels": found})
 
@@ -31,11 +33,11 @@ def _name(kernel: Kernel) -> str:
 
 
 def _chart(kernel: Kernel) -> Chart:
-    """Of its times; without any, of the benchmarks that share the first one's unit."""
+    """Of its costs or times; without any, of the benchmarks that share the first one's unit."""
     from causalboard.plotting import Curve, Point
 
     units = [series.unit for series in kernel.series.values()]
-    unit = "seconds" if "seconds" in units else units[0]
+    unit = next(unit for unit in (WORKLOADS, "seconds", *units) if unit in units)
     shown = {label: own for label, own in kernel.series.items() if own.unit == unit}
     curves = [
         Curve(
@@ -56,6 +58,7 @@ def _chart(kernel: Kernel) -> Chart:
 
 
 def _table(kernel: Kernel, folder: Path) -> Table:
+    meanings = {label.partition(" ")[0]: own.meaning for label, own in kernel.series.items()}
     return Table(
         name=_name(kernel),
         title=f"{kernel.name}, on {kernel.machine}",
@@ -71,7 +74,7 @@ def _table(kernel: Kernel, folder: Path) -> Table:
             for commit in series.timings
             if series.flag(commit) == "worse"
         ],
-        notes=[_FLAGS],
+        notes=[*(f"{name}: {text}." for name, text in meanings.items() if text), _FLAGS],
     )
 
 
@@ -87,4 +90,6 @@ def _box(series: Series, commit: str) -> Box:
 def _text(value: float, unit: str) -> str:
     if unit == "seconds":
         return duration(value) if value >= 1e-4 else f"{value * 1e6:.3g} µs"
+    if unit == WORKLOADS:
+        return f"{value:.3g}"
     return f"{value / 1e6:,.0f} MB" if unit == "bytes" else f"{value:,.4g} {unit}"
