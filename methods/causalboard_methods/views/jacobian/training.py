@@ -113,7 +113,9 @@ class _Trainer:
         """Weights in the span of `basis`, scaled so that each source's mean change is 1."""
         model = _Model(self.features, basis, weights)
         # Adam moves every weight by about the rate. With many, that noise folds the encoder over.
-        rate *= min(1, FULL_RATE_FEATURES / basis.shape[1])
+        # A fold upsets the likelihood so much that it counts the pruned features too.
+        count = len(basis) if self.objective.learns_steps else basis.shape[1]
+        rate *= min(1, FULL_RATE_FEATURES / count)
         self._descend(model, torch.arange(len(model.first)), steps, rate, law)
         with torch.no_grad():
             changes = (model.first - model.second) @ model.coordinates
