@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.linalg.blas import daxpy
+from scipy.linalg.blas import daxpy, ddot
 
 from causalboard.core.problems import Vector
 from causalboard_methods.pairs.gplvm.basis import Basis, choose_basis
@@ -54,9 +54,11 @@ def rounds(term: Term, parameters: Vector) -> Iterator[Fit]:
             return
 
 
-def _walled(term: Term, basis: Basis, parameters: Vector) -> Evaluation | None:
+def _walled(
+    term: Term, basis: Basis, parameters: Vector, floor: float = -np.inf
+) -> Evaluation | None:
     """The bound, less a penalty outside the hyperparameters' range; so still a lower bound."""
-    found = evaluate(term, basis, parameters)
+    found = evaluate(term, basis, parameters, floor)
     hyperparameters = parameters[:HYPERPARAMETERS]
     outside = hyperparameters - np.minimum(np.maximum(hyperparameters, LOWEST), HIGHEST)
     if found is None or not outside.any():
@@ -69,14 +71,14 @@ def _direction(gradient: Vector, history: deque[_Secant], preconditioner: Invers
     """The two-loop recursion. SciPy's L-BFGS takes no preconditioner."""
     direction, shares = gradient.copy(), []
     for secant in reversed(history):
-        shares.append(secant.move @ direction / secant.product)
+        shares.append(ddot(secant.move, direction) / secant.product)
         direction = daxpy(secant.change, direction, a=-shares[-1])
     direction = preconditioner(direction)
     if history:
         last = history[-1]
         direction *= min(max(last.product / preconditioner.quadratic(last.change), 0.1), 2.0)
     for secant in history:
-        share = shares.pop() - secant.change @ direction / secant.product
+        share = shares.pop() - ddot(secant.change, direction) / secant.product
         direction = daxpy(secant.move, direction, a=share)
     return direction
 
@@ -90,7 +92,7 @@ def _line_search(
     length = min(1.0, LONGEST_STEP / max(np.abs(direction[:HYPERPARAMETERS]).max(), 1e-9))
     for _ in range(BACKTRACKS):
         move = np.minimum(np.maximum(length * direction, -LONGEST_STEP), LONGEST_STEP)
-        there = _walled(term, basis, parameters + move)
+        there = _walled(term, basis, parameters + move, floor=here.bound)
         gain = -np.inf if there is None else there.bound - here.bound
         if there is not None and gain > 1e-4 * length * slope:
             return move, there

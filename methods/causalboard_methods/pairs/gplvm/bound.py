@@ -43,8 +43,13 @@ class Evaluation:
     covariance: Matrix  # lower triangle
 
 
-def evaluate(term: Term, basis: Basis, parameters: Vector) -> Evaluation | None:
-    """None where rounding has left no trustworthy value."""
+def evaluate(
+    term: Term, basis: Basis, parameters: Vector, floor: float = -math.inf
+) -> Evaluation | None:
+    """None where rounding has left no trustworthy value.
+
+    A bound below `floor` is of no further use, and gets no gradient or covariance.
+    """
     x, y, size = term.x, term.y, len(term.y)
     mean, log_variance = latents(parameters)
     variance = np.exp(log_variance)
@@ -88,7 +93,6 @@ def evaluate(term: Term, basis: Basis, parameters: Vector) -> Evaluation | None:
         return None
     log_determinant = 2 * np.log(factor.diagonal()).sum() + log_prior.sum()
     weights = lapack.dpotrs(factor, projection / noise)[0]
-    covariance = lapack.dpotri(factor, overwrite_c=True)[0].T
     misfit = (y @ y - projection @ weights) / noise
     divergence = second_moment - log_variance.sum() - size
     bound = -0.5 * (
@@ -96,8 +100,11 @@ def evaluate(term: Term, basis: Basis, parameters: Vector) -> Evaluation | None:
     )
     if not math.isfinite(bound) or misfit < 0 or missed < -0.1:
         return None
+    if bound < floor:
+        return Evaluation(float(bound), np.zeros_like(parameters), prior, weights, np.zeros(0))
 
     # From here on, `d_name` is the derivative of the bound by `name`.
+    covariance = lapack.dpotri(factor, overwrite_c=True)[0].T
     d_gram = _gram_slopes(weights, covariance, prior[:rbf], noise)
     d_log_prior = 0.5 * ((weights**2 + covariance.diagonal()) / prior - 1)
     d_noise = 0.5 * (misfit + missed - size) - d_log_prior.sum()
@@ -132,11 +139,8 @@ def evaluate(term: Term, basis: Basis, parameters: Vector) -> Evaluation | None:
         d_rbf @ w_spectrum.log_variance_rates + d_w_damping * w_spectrum.damping_rate,
         *d_log_prior[rbf:],
     )
-    d_second_moment = d_gram[-1, -1] - 0.5
-    d_mean, d_log_variance = latents(gradient)
-    d_mean[:] = basis.w.scale * slope + 2 * d_second_moment * mean
-    d_mean += 2 * d_gram[-1, -2] * x + weights[-1] / noise * y
-    d_log_variance[:] = variance * (0.5 * basis.w.scale**2 * bend + d_second_moment) + 0.5
+    d_linear = d_gram[-1, -1] - 0.5, d_gram[-1, -2], weights[-1] / noise
+    _latent_slopes(*latents(gradient), slope, bend, basis.w.scale, d_linear, mean, variance, x, y)
     return Evaluation(float(bound), gradient, prior, weights, covariance)
 
 
@@ -150,6 +154,26 @@ def _gram_slopes(weights: Vector, covariance: Matrix, rbf_prior: Vector, noise: 
     for i in range(len(rbf_prior)):
         slopes[i, i] += 0.5 * rbf_prior[i] / noise
     return slopes
+
+
+@hermite.compiled
+def _latent_slopes(
+    d_mean: Vector,
+    d_log_variance: Vector,
+    slope: Vector,
+    bend: Vector,
+    scale: float,
+    d_linear: tuple[float, float, float],
+    mean: Vector,
+    variance: Vector,
+    x: Vector,
+    y: Vector,
+) -> None:
+    """Fill in the gradient by q(w). `d_linear` is that by the sums of w², w x (halved) and w y."""
+    d_square, d_x, d_y = d_linear
+    for n in range(len(x)):
+        d_mean[n] = scale * slope[n] + 2 * (d_square * mean[n] + d_x * x[n]) + d_y * y[n]
+        d_log_variance[n] = variance[n] * (0.5 * scale**2 * bend[n] + d_square) + 0.5
 
 
 def predict(term: Term, basis: Basis, parameters: Vector, at: Evaluation) -> Vector:

@@ -62,8 +62,10 @@ class InverseHessian:
 
 def _diagonal(parameters: Vector) -> Vector:
     # At its optimum, the variance of a Gaussian q is the inverse curvature along its mean.
-    variance = np.minimum(np.exp(latents(parameters)[1]), 1.0)
-    return np.concatenate([variance, np.full_like(variance, 2.0)])
+    log_variance = latents(parameters)[1]
+    diagonal = np.full(2 * len(log_variance), 2.0)
+    np.exp(np.minimum(log_variance, 0.0), out=diagonal[: len(log_variance)])
+    return diagonal
 
 
 def inverse_hessian(term: Term, basis: Basis, parameters: Vector, at: Evaluation) -> InverseHessian:
