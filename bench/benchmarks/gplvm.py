@@ -17,7 +17,7 @@ from causalboard_methods.pairs.gplvm.model import Term
 
 from .memory import peak_megabytes
 from .ratio import describe, speed_up
-from .reference import cpu_seconds
+from .reference import cpu_seconds, in_turns
 from .smoke import shrunk, sizes
 
 
@@ -136,6 +136,12 @@ class GplvmPairs:
         return self._seconds(self.pairs, 1500)
 
     describe(track_seconds, "mean CPU time of 12 pairs of 1,500 rows", unit="seconds")
+
+    def track_cost(self) -> float:
+        calls = [partial(gplvm, *pair, max_rows=shrunk(1500)) for pair in self.pairs]
+        return float(np.mean([np.divide(*in_turns(call, 2)) for call in calls]))
+
+    describe(track_cost, "the same pairs' time against the reference workload's", unit="workloads")
 
     def track_time_growth(self) -> float:
         return self._seconds(self.pairs[:6], 15_000) / self._seconds(self.pairs[:6], 1500)
