@@ -69,7 +69,14 @@ def test_the_law_of_the_steps_is_learned(step, exponent):
     assert found.details["step_exponent"] == exponent
     assert mcc(correlations(problem.sources, found.sources)) > 0.98
     assert np.array_equal(found.adjacency, problem.adjacency)
-    assert any("A learned source" in str(one.message) for one in caught) == (step == "gaussian")
+    assert not any("A learned source" in str(one.message) for one in caught)
+
+
+def test_gaussian_sources_with_gaussian_steps_get_a_warning():
+    settings = {"mechanism": "linear", "noise": "gaussian", "step": "gaussian"}
+    problem = scm_views(np.random.default_rng(7), d=3, n=3000, **settings)
+    with pytest.warns(UserWarning, match="may be mixed"):
+        jacobian_flow(problem.samples, problem.second_view, steps=300)
 
 
 def test_features_too_many_for_descent_are_pruned_before_it(monkeypatch):

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import torch
 
+from causalboard.core.errors import InputError
 from causalboard.metrics.sources import correlations
 from causalboard.reporting.times import notes_on_times
 from causalboard_datasets.simulated.sem import sem
@@ -76,3 +77,13 @@ def test_other_data_or_another_seed_leaves_a_checkpoint_alone(killed, tmp_path):
     train(*killed, seed=1)
     train(*killed[::-1])
     assert list(tmp_path.iterdir()) == [file]
+
+
+def test_a_broken_checkpoint_or_folder_is_named(killed, tmp_path, monkeypatch):
+    (file,) = tmp_path.iterdir()
+    file.write_bytes(b"")
+    with pytest.raises(InputError, match=f"{file.name} cannot be read"):
+        train(*killed)
+    monkeypatch.setenv("CAUSALBOARD_CHECKPOINTS", str(file))
+    with pytest.raises(InputError, match="Name another folder"):
+        train(*killed)

@@ -16,6 +16,7 @@ LEVEL = 0.001
 # on data that meet the assumptions; InfoNCE in particular stretches the middle of a source.
 TOLERANCES = {"marginal": 0.15, "step": 0.03}
 STEP_CORRELATION = 0.15
+LEAST_AGREEMENT = 0.5  # a source's correlation between the views
 _DOUBT = "The data break the method's assumptions or the fit is poor, so the graph may be wrong."
 
 
@@ -47,8 +48,8 @@ def check_sources(first: Matrix, second: Matrix, exponent: float = LAPLACE) -> d
     """Warn unless the sources are uniform on the unit box and take Laplace steps (appendix F).
 
     Returns the largest Kolmogorov-Smirnov distance of each kind. Steps are measured in ranks,
-    because a monotone map of a source changes no edge. An `exponent` of sparse or bounded steps
-    is no sign of mixing, so such steps need only be independent.
+    because a monotone map of a source changes no edge. Steps whose learned `exponent` is not near
+    Laplace's need only be independent.
     """
     rows, d = first.shape
     steps = np.subtract(*np.split(stats.rankdata(np.vstack([first, second]), axis=0), 2))
@@ -59,10 +60,12 @@ def check_sources(first: Matrix, second: Matrix, exponent: float = LAPLACE) -> d
     }
     critical = stats.kstwobign.isf(LEVEL / (2 * d)) / np.sqrt(rows)
     laws = {"marginal": "uniform"}
-    if LAPLACE <= exponent <= GAUSSIAN:
+    if LAPLACE <= exponent < GAUSSIAN:
         laws["step"] = "Laplace"
     else:
         _check_independence(first - second)
+    if exponent == GAUSSIAN:
+        _check_identified(first, second)
     for kind, law in laws.items():
         if distances[kind] > max(TOLERANCES[kind], critical):
             warnings.warn(
@@ -82,3 +85,18 @@ def _check_independence(steps: Matrix) -> None:
             f"{_DOUBT}",
             stacklevel=3,
         )
+
+
+def _check_identified(first: Matrix, second: Matrix) -> None:
+    """Gaussian steps leave the unmixing to the sources' own laws. Unrelated views give them too."""
+    first, second = stats.zscore(first), stats.zscore(second)
+    distances = stats.ks_1samp(first, stats.norm.cdf).statistic
+    if np.sum(distances < 1.5 / np.sqrt(len(first))) > 1:
+        message = (
+            "A learned source and another are Gaussian, as are their steps, so they may be mixed."
+        )
+    elif (first * second).mean(axis=0).min() < LEAST_AGREEMENT:
+        message = "A learned source is hardly related to itself in the second view."
+    else:
+        return
+    warnings.warn(f"{message} {_DOUBT}", stacklevel=3)

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import pickle
 import tempfile
 import time
 import warnings
@@ -10,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from causalboard.core.errors import InputError
 from causalboard.core.problems import Matrix
 from causalboard.core.records import RESUMED
 from causalboard.files.public.copies import cache_folder
@@ -39,7 +41,12 @@ class Checkpoint:
         """The number of steps that are done already."""
         if not self.file.is_file():
             return 0
-        state = torch.load(self.file, map_location="cpu", weights_only=True)
+        try:
+            state = torch.load(self.file, map_location="cpu", weights_only=True)
+        except (EOFError, OSError, RuntimeError, pickle.UnpicklingError) as error:
+            raise InputError(
+                f"The checkpoint {self.file} cannot be read. Delete it to start afresh."
+            ) from error
         self.model.load_state_dict(state["model"])
         self.optimiser.load_state_dict(state["optimiser"])
         warnings.warn(f"{RESUMED} at step {state['done']:,}.", stacklevel=2)
@@ -49,10 +56,16 @@ class Checkpoint:
         if time.monotonic() - self.saved < INTERVAL:
             return
         state = {"model": self.model.state_dict(), "optimiser": self.optimiser.state_dict()}
-        self.file.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=self.file.parent, delete=False) as unfinished:
-            torch.save(state | {"done": done}, unfinished)
-        os.replace(unfinished.name, self.file)  # so that a kill leaves no half of a file
+        try:
+            self.file.parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.NamedTemporaryFile(dir=self.file.parent, delete=False) as unfinished:
+                torch.save(state | {"done": done}, unfinished)
+            os.replace(unfinished.name, self.file)  # so that a kill leaves no half of a file
+        except OSError as error:
+            raise InputError(
+                f"No checkpoint can be saved in {self.file.parent}: {error.strerror}. "
+                f"Name another folder in {FOLDER_VARIABLE}."
+            ) from error
         self.saved = time.monotonic()
 
     def discard(self) -> None:
