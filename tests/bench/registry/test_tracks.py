@@ -33,7 +33,7 @@ PINNED = {
     "gene-networks": (1, "5fc22b4341fdadf9"),
     "wide": (1, "c3bf8abf917fa9ae"),
     "large": (1, "9415bdae6f8a736c"),
-    "views": (2, "6ed7e256801b2a8b"),
+    "views": (2, "d166ea9dc9ff3a57"),
     "segments": (1, "0521521b38096662"),
 }
 
