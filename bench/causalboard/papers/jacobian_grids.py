@@ -35,6 +35,7 @@ _DEPARTURES = {
     "paper": "is the authors' encoder and training, on a fixed sample where they draw afresh",
 }
 _RUNS_FOR_A_SPREAD = 10  # fewer runs may agree by luck, and are given the paper's spread at least
+_PAPER_STEPS = 25_000
 _DAY = "86400"  # seconds: ample for one run of the authors' full training
 _FLOW = (
     "is our own method, with a likelihood for the paper's loss and a beam search for its "
@@ -76,7 +77,7 @@ def grids(name: str, cells: Sequence[Cell]) -> list[Grid]:
     verdict = [
         *verdicts.of_logs([one for line in lines if not line.cell for one in line.comparisons]),
         *(_of_method(table, own) for own in by_method.values()),
-        *_not_run([line.cell.method for line in lines if line.cell]),
+        *_not_run([line.cell for line in lines if line.cell]),
     ]
     notes = [
         "Mean ± standard deviation over runs. Published: Reizinger et al. (2023). Recomputed: our "
@@ -155,6 +156,8 @@ def _of_method(table: Table, lines: Sequence[_Line]) -> str:
     ]
     if (fewest := min(len(cell.tasks) for cell in cells)) < table.seeds:
         sentences.append(f"It has as few as {fewest} of the paper's {table.seeds} runs a cell.")
+        if fewest < _RUNS_FOR_A_SPREAD:
+            sentences.append("So few runs show only a large gap: level does not mean reproduced.")
     if absent := len(table.rows) - len(cells):
         sentences.append(f"It was not run on {absent} of the {len(table.rows)} kinds of data.")
     return " ".join(sentences)
@@ -171,20 +174,22 @@ def _departure(method: MethodRecord) -> str:
     return departure
 
 
-def _not_run(methods: Sequence[MethodRecord]) -> list[str]:
-    if not methods:
+def _not_run(cells: Sequence[Cell]) -> list[str]:
+    if not cells:
         return ["Not run: nothing is measured yet."]
-    presets = {
-        method.parameters["preset"]
-        for method in methods
-        if method.name == METHOD and not method.parameters.get("steps")
-    }
-    if "paper" in presets:
-        return []
-    if "mlp" in presets:
+    answered = [
+        cell.method.parameters
+        for cell in cells
+        if cell.method.name == METHOD and cell.failed < len(cell.tasks)
+    ]
+    theirs = [one for one in answered if one["preset"] != "cpu"]
+    for one in theirs:
+        if one["preset"] == "paper" and (one.get("steps") or _PAPER_STEPS) >= _PAPER_STEPS:
+            return []
+    if theirs:
         return [
-            "Not run: the authors' full batch and number of steps. So where preset=mlp falls short "
-            "of a published figure, that may be its shorter training."
+            "Not run: the authors' full batch and number of steps. So where their architecture "
+            "falls short of a published figure here, that may be its shorter training."
         ]
     return ["Not run: the authors' architecture. So this table does not show that it reproduces."]
 

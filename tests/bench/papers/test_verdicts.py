@@ -1,5 +1,6 @@
 import re
 import shlex
+from types import SimpleNamespace
 
 import pytest
 
@@ -78,6 +79,22 @@ def test_the_command_under_a_table_of_some_rows_gives_that_table(here, command):
 def test_an_unknown_row_is_refused(name, message):
     with pytest.raises(InputError, match=message):
         reproduction.block_for(name, (), None, None, None, ["linear d=3"])
+
+
+@pytest.mark.parametrize(
+    ("preset", "steps", "failed", "missing"),
+    [
+        ("paper", None, 0, None),
+        ("paper", paper.STEPS["paper"], 0, None),
+        ("paper", paper.STEPS["paper"] - 1, 0, "full batch"),
+        ("mlp", None, 0, "full batch"),
+        ("paper", None, 1, "architecture."),
+    ],
+)
+def test_only_a_full_run_with_an_answer_counts_as_the_authors(preset, steps, failed, missing):
+    method = SimpleNamespace(name=jacobian.METHOD, parameters={"preset": preset, "steps": steps})
+    found = jacobian_grids._not_run([SimpleNamespace(method=method, failed=failed, tasks=[0])])
+    assert found[0].startswith(f"Not run: the authors' {missing}") if missing else not found
 
 
 def test_the_verdict_states_the_short_training_as_it_is():
