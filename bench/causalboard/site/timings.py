@@ -14,7 +14,7 @@ COMMITS_SHOWN = 16
 FACTOR = 1.1  # asv's own threshold for a change
 REFERENCE = "history.History.track_reference"  # a workload that no commit changes
 WORKLOADS = "workloads"  # the unit of a time over the reference's
-COSTS = ("seconds", "ms", "bytes", "MB", WORKLOADS)  # the units in which less is better
+COSTS = ("seconds", "ms", "bytes", "MB", "relative SHD", WORKLOADS)  # less is better
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,12 +45,11 @@ class Series:
             return "benchmark changed"
         if not self.is_cost:
             return ""
-        change = _change(old, new, 1.0)
-        if change and self.unit in ("seconds", "ms"):
-            load = new.reference / old.reference
-            if not math.isnan(load) and _change(old, new, load) != change:
-                return "busier machine" if change == "worse" else "quieter machine"
-        return change
+        change, load = _change(old, new, 1.0), new.reference / old.reference
+        if self.unit not in ("seconds", "ms") or not abs(math.log(load)) > math.log(FACTOR):
+            return change
+        machine = "busier machine" if load > 1 else "quieter machine"
+        return _change(old, new, load) or (machine if change else "")
 
 
 def _change(old: Timing, new: Timing, load: float) -> str:

@@ -63,6 +63,8 @@ def test_a_change_is_flagged_only_beyond_its_noise(value, noise, version, is_cos
         (0.6, 0.6, "quieter machine"),
         (0.6, 1.0, "better"),
         (1.5, math.nan, "worse"),
+        (0.85, 0.5, "worse"),
+        (1.15, 1.05, "worse"),
     ],
 )
 def test_the_reference_tells_a_busy_machine_from_a_slowdown(seconds, reference, flag):
