@@ -76,17 +76,6 @@ def test_dropping_starts_that_have_merged_saves_rounds_and_keeps_the_bounds(monk
     assert rounds < 0.85 * len(fits)
 
 
-def test_a_pilot_on_some_rows_leads_to_the_bounds_of_all_rows(monkeypatch):
-    rng = np.random.default_rng(0)
-    x = rng.uniform(-1, 1, 1000)
-    y = x * rng.normal(size=1000)
-    direct = bounds_of(x, y)
-    monkeypatch.setattr(search, "PILOT_ROWS", 400)
-    piloted = bounds_of(x, y)
-    assert piloted != direct
-    assert piloted == pytest.approx(direct, abs=10)
-
-
 def test_no_bound_is_made_up_when_every_fit_fails(monkeypatch):
     monkeypatch.setattr(ascent, "evaluate", lambda *_: None)
     with pytest.raises(InputError, match="no numerically sound fit"):

@@ -21,7 +21,6 @@ SETTLED = 0.3  # nats gained in a round
 PATIENCE = 3  # rounds in which a start, at its present pace, must be able to catch up
 MERGED = 0.93  # correlation of latents at which a start has joined a better one's basin
 REHEAT_EVERY = 4  # starts
-PILOT_ROWS = 1500  # on which the starts compete, for a pair with over twice as many
 
 
 def four_bounds(
@@ -39,27 +38,13 @@ def _marginal_and_conditional(
     # What is given needs no density, and stays as recorded.
     target, price = reordered(spread_ties(target, seed), target, given, seed)
     alone, term = Term(np.zeros_like(target), target), Term(given, target)
-    gaussian, regression = (_best_without_latent(one, optimiser) for one in (alone, term))
-    if len(target) <= 2 * PILOT_ROWS:
-        marginal, conditional = _searched(term, regression, optimiser, restarts, rng)
-    else:
-        rows = rng.choice(len(target), PILOT_ROWS, replace=False)
-        pilot = Term(given[rows], target[rows])
-        fits = _searched(pilot, _best_without_latent(pilot, optimiser), optimiser, restarts, rng)
-        marginal = _best(alone, [starts.extended(fits[0], rows, alone, gaussian)], optimiser)
-        conditional = _best(term, [starts.extended(fits[1], rows, term, regression)], optimiser)
-    return max(marginal.bound, gaussian.bound), max(conditional.bound, regression.bound) - price
-
-
-def _searched(
-    term: Term, regression: Fit, optimiser: Optimiser, restarts: int, rng: np.random.Generator
-) -> tuple[Fit, Fit]:
-    """The best fits of the marginal and of the conditional."""
-    alone = Term(np.zeros_like(term.y), term.y)
     guesses = itertools.islice(starts.marginal_starts(alone, rng), (restarts + 1) // 2)
     marginal = _best(alone, guesses, optimiser)
+    regression = _best_without_latent(term, optimiser)
     guesses = itertools.islice(starts.conditional_starts(term, regression, marginal, rng), restarts)
-    return marginal, _best(term, guesses, optimiser)
+    conditional = _best(term, guesses, optimiser)
+    gaussian = _best_without_latent(alone, optimiser)
+    return max(marginal.bound, gaussian.bound), max(conditional.bound, regression.bound) - price
 
 
 def _best_without_latent(term: Term, optimiser: Optimiser) -> Fit:

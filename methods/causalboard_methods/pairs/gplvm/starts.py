@@ -4,12 +4,11 @@ import itertools
 from collections.abc import Iterator
 
 import numpy as np
-from scipy import ndimage, signal, spatial, special, stats
+from scipy import ndimage, signal, special, stats
 
 from causalboard.core.problems import Vector
 from causalboard_methods.pairs.gplvm.model import (
     HIGHEST,
-    HYPERPARAMETERS,
     LENGTH_W,
     LENGTH_X,
     LINEAR_X,
@@ -81,14 +80,6 @@ def reheated(fit: Fit) -> Vector:
     linear = parameters[LINEAR_X : LINEAR_X + 2]
     linear[:] = np.maximum(linear, -4.0)
     return parameters
-
-
-def extended(fit: Fit, rows: Vector, term: Term, regression: Fit) -> Vector:
-    """From a fit to some `rows` of the term: every row takes the q(w) of the nearest of them."""
-    points = np.column_stack([term.x, stats.zscore(term.y - regression.fitted)])
-    nearest = spatial.KDTree(points[rows]).query(points)[1]
-    mean, log_variance = latents(fit.parameters)
-    return np.concatenate([fit.parameters[:HYPERPARAMETERS], mean[nearest], log_variance[nearest]])
 
 
 def _start(
