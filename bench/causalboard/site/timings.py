@@ -12,6 +12,7 @@ from typing import Any
 
 COMMITS_SHOWN = 16
 FACTOR = 1.1  # asv's own threshold for a change
+TIME_FACTOR = 1.3  # runs of the same code on a shared machine differ by up to a quarter
 REFERENCE = "history.History.track_reference"  # a workload that no commit changes
 WORKLOADS = "workloads"  # the unit of a time over the reference's
 COSTS = ("seconds", "ms", "bytes", "MB", "relative SHD", WORKLOADS)  # less is better
@@ -45,20 +46,22 @@ class Series:
             return "benchmark changed"
         if not self.is_cost:
             return ""
-        change, load = _change(old, new, 1.0), new.reference / old.reference
-        if self.unit not in ("seconds", "ms") or not abs(math.log(load)) > math.log(FACTOR):
+        is_time = self.unit in ("seconds", "ms")
+        factor = TIME_FACTOR if is_time or self.unit == WORKLOADS else FACTOR
+        change, load = _change(old, new, factor), new.reference / old.reference
+        if not is_time or not abs(math.log(load)) > math.log(FACTOR):
             return change
         machine = "busier machine" if load > 1 else "quieter machine"
-        return _change(old, new, load) or (machine if change else "")
+        return _change(old, new, factor, load) or (machine if change else "")
 
 
-def _change(old: Timing, new: Timing, load: float) -> str:
-    """Beyond the noise of both, once the new timing is divided by `load`."""
+def _change(old: Timing, new: Timing, factor: float, load: float = 1.0) -> str:
+    """Beyond `factor` and the noise of both, once the new timing is divided by `load`."""
     if new.low / load <= old.high and old.low <= new.high / load:
         return ""
-    if new.value / load > FACTOR * old.value:
+    if new.value / load > factor * old.value:
         return "worse"
-    return "better" if old.value > FACTOR * new.value / load else ""
+    return "better" if old.value > factor * new.value / load else ""
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,7 @@ def test_asv_results_become_series_over_dated_commits(tmp_path):
         (0.5, 0.1, "1", True, "better"),
         (2.0, math.nan, "1", True, "worse"),
         (2.0, 1.5, "1", True, ""),
-        (1.05, 0.01, "1", True, ""),
+        (1.24, 0.01, "1", True, ""),
         (2.0, 0.1, "1", False, ""),
         (2.0, 0.1, "2", True, "benchmark changed"),
     ],
@@ -64,7 +64,7 @@ def test_a_change_is_flagged_only_beyond_its_noise(value, noise, version, is_cos
         (0.6, 1.0, "better"),
         (1.5, math.nan, "worse"),
         (0.85, 0.5, "worse"),
-        (1.15, 1.05, "worse"),
+        (1.33, 1.05, "worse"),
     ],
 )
 def test_the_reference_tells_a_busy_machine_from_a_slowdown(seconds, reference, flag):

@@ -15,7 +15,8 @@ from causalboard.site.timings import WORKLOADS, Kernel, Series, kernels
 
 _FLAGS = (
     "Brackets hold the noise: the middle half of a benchmark's repeats. “Worse” and “better” flag "
-    "a change of over 10% since the commit before, beyond both commits' noise where that is known. "
+    "a change since the commit before of over 30% in a time or 10% in a size, beyond both commits' "
+    "noise where that is known. "
     "A change of time that the reference workload shares is put down to a busier or quieter "
     "machine. After “benchmark changed”, a figure does not compare with the earlier ones."
 )

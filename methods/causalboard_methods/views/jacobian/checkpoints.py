@@ -8,7 +8,6 @@ import time
 import warnings
 from pathlib import Path
 
-import numpy as np
 import torch
 
 from causalboard.core.errors import InputError
@@ -31,7 +30,7 @@ class Checkpoint:
         settings: object,
     ) -> None:
         self.model, self.optimiser = model, optimiser
-        digest = hashlib.sha256(np.ascontiguousarray(views))
+        digest = hashlib.sha256(views.tobytes())
         digest.update(repr((views.shape, settings, model)).encode())
         folder = Path(os.environ.get(FOLDER_VARIABLE) or cache_folder() / "checkpoints")
         self.file = folder / f"{digest.hexdigest()[:32]}.pt"

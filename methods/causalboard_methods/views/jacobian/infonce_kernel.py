@@ -85,7 +85,7 @@ def _fill(
 
 
 @_inlined
-def _exponentiate(row: Vector, partner: int, floor: float) -> tuple[float, float]:
+def _exponentiate(row: Vector, partner: int, floor: float) -> tuple[Any, Any]:
     """One anchor's loss and partition sum. Its row becomes weights, yet to be divided by that.
 
     A weight is minus the loss's slope by a distance. `floor` is the row's value at distance 0.
