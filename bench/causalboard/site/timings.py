@@ -51,6 +51,8 @@ class Series:
         change, load = _change(old, new, factor), new.reference / old.reference
         if not is_time or not abs(math.log(load)) > math.log(FACTOR):
             return change
+        if not change and math.isnan(new.low):  # one timing, of unknown noise, shows no more
+            return ""
         machine = "busier machine" if load > 1 else "quieter machine"
         return _change(old, new, factor, load) or (machine if change else "")
 

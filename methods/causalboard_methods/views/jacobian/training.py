@@ -133,9 +133,8 @@ class _Trainer:
 
         def misfit() -> float:
             with torch.no_grad():
-                return (
-                    float(likelihood_loss(*model(held_out, len(held_out)), law)) / weights.shape[1]
-                )
+                first, second, jacobians = model(held_out, len(held_out))
+                return float(likelihood_loss(first, second, jacobians, law)) / weights.shape[1]
 
         without = misfit()
         spread = (self.features.first @ weights).std(dim=0).float()
