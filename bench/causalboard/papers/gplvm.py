@@ -148,4 +148,6 @@ def _commands(cells: Sequence[Cell]) -> list[str]:
         words += [word for method in methods for word in ("-m", method)]
     if cells and (pairs := max(len(cell.problem_ids) for cell in cells)) < _PAIRS:
         words += ["--limit", str(pairs)]
-    return [f"To make it: {verdicts.command(NAME, *words)}"] if cells else []
+    if not cells:
+        return []
+    return [f"To make it: {verdicts.command(NAME, *words, seed=cells[0].problems[0].seed)}"]

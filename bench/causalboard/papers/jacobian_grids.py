@@ -212,13 +212,11 @@ def _empty_cells(name: str, lines: Sequence[_Line]) -> list[str]:
 def _commands(name: str, by_method: dict[str, list[_Line]]) -> list[str]:
     commands = []
     for label, lines in by_method.items():
-        seeds = min(len(line.cell.problem_ids) for line in lines if line.cell)
-        options = ["-m", label, "--seeds", str(seeds)]
+        cells = [line.cell for line in lines if line.cell]
+        options = ["-m", label, "--seeds", str(min(len(cell.problem_ids) for cell in cells))]
         if len(lines) < len(TABLES[name].rows):
             options += [word for line in lines for word in ("--row", line.row)]
-        if any(
-            line.cell and line.cell.method.parameters.get("preset") == "paper" for line in lines
-        ):
+        if cells[0].method.parameters.get("preset") == "paper":
             options += ["--timeout", _DAY]
-        commands.append(verdicts.command(name, *options))
+        commands.append(verdicts.command(name, *options, seed=cells[0].problems[0].seed))
     return [f"To make it: {' && '.join(commands)}"] if commands else []

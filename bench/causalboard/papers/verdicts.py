@@ -66,7 +66,9 @@ def of_measured(comparisons: Sequence[Comparison]) -> str:
     return f"{counts}: {_listed(worse)}." if worse else f"{counts}."
 
 
-def command(table: str, *options: str) -> str:
+def command(table: str, *options: str, seed: int) -> str:
+    if seed:
+        options += ("--seed", str(seed))
     return shlex.join(["causalboard", "reproduce", table, *options])
 
 

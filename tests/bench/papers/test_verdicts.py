@@ -67,7 +67,7 @@ def test_a_bad_method_is_called_worse(here, command):
 def test_the_command_under_a_table_of_some_rows_gives_that_table(here, command):
     (here / "bad.py").write_text(CLUELESS)
     options = ("-m", "bad.py:f", "--seeds", 1, "--row", "layers=2", "--row", "layers=4")
-    table = command("reproduce", "jacobian-3", *options).stdout
+    table = command("reproduce", "jacobian-3", *options, "--seed", 7).stdout
     assert "not run on 3 of the 5 kinds of data" in table
     words = shlex.split(table.split("To make it: causalboard ")[1])
     assert command(*words, "--results", "fresh").stdout == table
