@@ -44,7 +44,7 @@ def _chart(kernel: Kernel) -> Chart:
         Curve(
             label,
             [
-                Point(commit.replace(" ", "\n"), one.value, one.low, one.high)
+                Point(commit.split()[1][:6], one.value, one.low, one.high)
                 for commit, one in series.timings.items()
             ],
         )
