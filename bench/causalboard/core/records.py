@@ -183,6 +183,15 @@ class Task:
     def hit_limit(self) -> bool:
         return self.failure.get("kind") in ("timeout", "memory")
 
+    @property
+    def timed_out(self) -> bool:
+        return self.failure.get("kind") == "timeout"
+
+    @property
+    def own_seconds(self) -> float:
+        """A killed task's `seconds` include its waits for a core, so its limit stands for them."""
+        return self.failure["limit"] if self.timed_out else self.seconds
+
 
 Record: TypeAlias = Run | Machine | MethodRecord | Dependency | DatasetRecord | ProblemRecord | Task
 

@@ -37,7 +37,7 @@ def task_rows(cells: Sequence[Cell], rules: Rules) -> list[dict[str, Any]]:
                 "weight": problem.weight,
                 "failed": bool(task.failure),
                 "failure": task.failure.get("message", ""),
-                "seconds": np.nan if cell.method.imported else task.seconds,
+                "seconds": np.nan if cell.method.imported else task.own_seconds,
             }
             rows.append(facts | parameters | {name: own[number] for name, own in figures.items()})
     return rows

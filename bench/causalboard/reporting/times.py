@@ -9,7 +9,17 @@ from causalboard.scoring.cells import Cell
 
 def notes_on_times(cells: Iterable[Cell]) -> list[str]:
     cells = list(cells)
-    return [*_on_processors(cells), *_on_resumed(cells)]
+    return [*_on_processors(cells), *_on_killed(cells), *_on_resumed(cells)]
+
+
+def _on_killed(cells: Iterable[Cell]) -> list[str]:
+    labels = {cell.method.label for cell in cells for task in cell.tasks if task.timed_out}
+    if not labels:
+        return []
+    return [
+        f"The time of {', '.join(sorted(labels))} is too low: a task that was killed counts as "
+        "its time limit."
+    ]
 
 
 def _on_resumed(cells: Iterable[Cell]) -> list[str]:

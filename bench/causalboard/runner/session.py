@@ -53,7 +53,7 @@ def carry_out(plan: Plan, folder: Path, results: store.Results, settings: Settin
     """Add what is missing to the folder and to its `results`, and count the tasks computed."""
     tasks = pending(plan, results, settings)
     standing = {planned.key for planned in plan.tasks} - {planned.key for planned in tasks}
-    too_slow = {key[0] for key in standing if _timed_out(results.tasks[key])}
+    too_slow = {key[0] for key in standing if results.tasks[key].timed_out}
     computed = 0
     with store.Writer(folder, results) as writer, _backend(tasks, settings) as backend:
         for method in plan.methods:
@@ -67,7 +67,7 @@ def carry_out(plan: Plan, folder: Path, results: store.Results, settings: Settin
             def finished(planned: Planned, task: Task) -> None:
                 nonlocal computed
                 computed += 1
-                if _timed_out(task):
+                if task.timed_out:
                     too_slow.add(task.method)
                 label = escape(planned.method.label)
                 progress.update(progress.task_ids[0], advance=1, description=label)
@@ -90,10 +90,6 @@ def carry_out(plan: Plan, folder: Path, results: store.Results, settings: Settin
                 progress.console.print("Stopped. Run the same command again to go on from here.")
                 raise
     return computed
-
-
-def _timed_out(task: Task) -> bool:
-    return task.failure.get("kind") == "timeout"
 
 
 def _largest_first(tasks: Sequence[Planned]) -> list[list[Planned]]:

@@ -50,7 +50,7 @@ class Cell:
 
     @property
     def seconds(self) -> float:
-        return sum(task.seconds for task in self.tasks) / len(self.tasks)
+        return sum(task.own_seconds for task in self.tasks) / len(self.tasks)
 
     @property
     def processors(self) -> set[str]:

@@ -166,7 +166,7 @@ def _standing(cells: list[Cell], track: Track) -> Standing:
 
 def _too_slow(cells: list[Cell], track: Track) -> str:
     tasks = [task for cell in cells for task in cell.tasks]
-    limits = [task.failure["limit"] for task in tasks if task.failure.get("kind") == "timeout"]
+    limits = [task.failure["limit"] for task in tasks if task.timed_out]
     if (
         max([*limits, *(task.seconds for task in tasks if not task.failure)], default=0)
         >= track.timeout

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from causalboard import outputs
 from causalboard.reporting import words
+from causalboard.reporting.times import notes_on_times
 from causalboard.scoring.board import Board, Row
 from causalboard.scoring.standings import Standing, Standings
 from causalboard.site import addresses, leads, tabular
@@ -76,7 +77,11 @@ def on_tracks(label: str, entries: Sequence[Entry], folder: Path) -> Table:
         columns=columns,
         rows=rows,
         command=command(folder, "report"),
-        notes=[INTERVALS, *_on_metrics([entry.standings.track.metric for entry in entries])],
+        notes=[
+            INTERVALS,
+            *_on_metrics([entry.standings.track.metric for entry in entries]),
+            *notes_on_times(cell for entry in entries for cell in entry.row.cells),
+        ],
     )
 
 
@@ -106,7 +111,11 @@ def on_datasets(label: str, scored: Sequence[tuple[Board, Row]], folder: Path) -
         columns=[first, RANK, metric_column, Column("Figure"), *COSTS],
         rows=rows,
         command=command(folder, "report"),
-        notes=[INTERVALS, *_on_metrics([board.metrics[0] for board, _ in scored])],
+        notes=[
+            INTERVALS,
+            *_on_metrics([board.metrics[0] for board, _ in scored]),
+            *notes_on_times(row.cell for _, row in scored),
+        ],
     )
 
 

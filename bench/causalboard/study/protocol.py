@@ -189,7 +189,7 @@ class Protocol:
 def _at_limit(task: Task) -> str:
     if not task.hit_limit:
         return ""
-    unit = "s" if task.failure["kind"] == "timeout" else "GB"
+    unit = "s" if task.timed_out else "GB"
     return f" at the limit of {task.failure['limit']:g} {unit}"
 
 

@@ -5,9 +5,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from typer.testing import CliRunner
 
 import causalboard
 from causalboard import InputError, outputs
+from causalboard.cli import app
 from causalboard.core.identity import digest
 from causalboard.metrics import registered
 from causalboard.registry import tracks
@@ -56,6 +58,18 @@ def test_a_track_keeps_its_problems_and_rules_within_a_version(track):
     assert all(map(find_methods, track.methods))
 
 
+@pytest.mark.parametrize("track", tracks.known().values(), ids=lambda track: track.name)
+def test_no_two_problems_of_a_track_share_a_graph(track):
+    # Intervals and tests count each generated problem as a fresh draw.
+    draws = [
+        (find_datasets(part.dataset)[0].stream, index)
+        for part in track.parts
+        if part.dataset.startswith("scm")
+        for index in range(part.first, part.first + part.count)
+    ]
+    assert len(set(draws)) == len(draws)
+
+
 def test_units_give_no_cue_on_a_graph_track():
     for track in tracks.known().values():
         if registered.named(track.metric).kind == "graph" and track.name != "discrete":
@@ -95,6 +109,9 @@ def test_the_largest_problem_is_tried_first_and_one_timeout_ends_the_run(small):
         found = small(slow, timeout=0.2).loc["slow"]
         assert (found["tasks"], found["failed"]) == (1, 1)
         assert "too slow" in found["note"]
+        assert found["seconds"] == 0.2
+    printed = CliRunner().invoke(app, ["table", "--track", "small"]).stdout
+    assert "The time of slow is too low" in printed
 
 
 def test_a_track_refuses_other_rules():

@@ -5,6 +5,7 @@ import pytest
 import torch
 
 from causalboard.core.errors import InputError
+from causalboard.core.records import Task
 from causalboard.metrics.sources import correlations
 from causalboard.reporting.times import notes_on_times
 from causalboard_datasets.simulated.sem import sem
@@ -66,7 +67,7 @@ def test_a_killed_run_goes_on_to_the_same_answer_and_its_time_is_doubted(killed,
     assert not list(tmp_path.iterdir())
     assert np.array_equal(resumed.sources, train(*killed).sources)
 
-    task = SimpleNamespace(warnings=[str(warning.message) for warning in caught])
+    task = Task(method="m", problem="p", warnings=[str(warning.message) for warning in caught])
     cell = SimpleNamespace(method=SimpleNamespace(label="long"), tasks=[task], processors={"one"})
     (note,) = notes_on_times(iter([cell]))
     assert note.startswith("The time of long is too low")

@@ -13,7 +13,7 @@ def height(entry: Entry, *, timed: bool) -> Figure:
     if not timed:
         return entry.figure
     # The mean over all tasks, as in the tables' column of times.
-    seconds = np.array([task.seconds for cell in entry.cells for task in cell.tasks])
+    seconds = np.array([task.own_seconds for cell in entry.cells for task in cell.tasks])
     starts = np.cumsum([0, *(cell.units.max() + 1 for cell in entry.cells[:-1])])
     units = np.concatenate([c.units + start for c, start in zip(entry.cells, starts, strict=True)])
     return Figure.of(Measure("seconds", seconds, np.ones(len(seconds)), units))
