@@ -30,8 +30,9 @@ _HEADINGS = {
 _DEPARTURES = {
     "cpu": "has the paper's loss with our spline encoder and our Sinkhorn training, so it tests "
     "the paper's method and not its architecture",
-    "mlp": "is the authors' encoder, loss and Sinkhorn training, with batches of 256 for their "
-    "6,144 and 8,000 steps for their 25,000, on a fixed sample where they draw afresh",
+    "mlp": "is the authors' encoder, loss and Sinkhorn training, with batches of 1,024 for their "
+    "6,144, 2,500 steps for their 25,000 and a rate of 0.001 for their 0.0001, on a fixed sample "
+    "where they draw afresh",
     "paper": "is the authors' encoder and training, on a fixed sample where they draw afresh",
 }
 _RUNS_FOR_A_SPREAD = 10  # fewer runs may agree by luck, and are given the paper's spread at least

@@ -99,5 +99,5 @@ def test_only_a_full_run_with_an_answer_counts_as_the_authors(preset, steps, fai
 
 def test_the_verdict_states_the_short_training_as_it_is():
     stated = jacobian_grids._DEPARTURES["mlp"]
-    for sizes in (paper.BATCH, paper.STEPS):
+    for sizes in (paper.BATCH, paper.STEPS, paper.RATE):
         assert re.search(f"{sizes['mlp']:,} (steps )?for their {sizes['paper']:,}", stated)

@@ -25,8 +25,8 @@ def test_paper_encoder_has_the_authors_widths():
     assert [layer.out_features for layer in layers] == [40, 200, 200, 200, 200, 40, 4]
 
 
-@pytest.mark.parametrize("preset", ["mlp", "paper"])
-def test_a_preset_is_plain_adam_on_the_plain_loss(preset):
+@pytest.mark.parametrize(("preset", "rate"), [("mlp", 1e-3), ("paper", 1e-4)])
+def test_a_preset_is_plain_adam_on_the_plain_loss(preset, rate):
     found = jacobian_nlica(*views(64), preset=preset, ordering="exact", steps=10)
 
     def agreement():
@@ -36,7 +36,7 @@ def test_a_preset_is_plain_adam_on_the_plain_loss(preset):
     encoder = paper.paper_encoder(2, seed=0).double()
     first, second = map(torch.from_numpy, views(64))
     assert agreement() < 0.99
-    optimiser = torch.optim.Adam(encoder.parameters(), lr=1e-4)
+    optimiser = torch.optim.Adam(encoder.parameters(), lr=rate)
     for _ in range(10):
         optimiser.zero_grad()
         plain_infonce(encoder(first), encoder(second)).backward()

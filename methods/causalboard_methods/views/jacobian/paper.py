@@ -1,4 +1,4 @@
-"""The authors' encoder and training, in full or with a smaller batch and fewer steps."""
+"""The authors' encoder and training, in full or cut down to a few minutes."""
 
 from itertools import islice, pairwise
 
@@ -11,9 +11,9 @@ from causalboard_methods.views.jacobian.checkpoints import Checkpoint
 from causalboard_methods.views.jacobian.infonce import infonce
 from causalboard_methods.views.jacobian.training import batches
 
-RATE = 1e-4
-BATCH = {"paper": 6144, "mlp": 256}
-STEPS = {"paper": 25_000, "mlp": 8_000}
+BATCH = {"paper": 6144, "mlp": 1024}
+STEPS = {"paper": 25_000, "mlp": 2_500}
+RATE = {"paper": 1e-4, "mlp": 1e-3}  # a tenth of the steps does not get far at the authors' rate
 
 
 def paper_encoder(d: int, seed: int) -> nn.Sequential:
@@ -27,14 +27,16 @@ def paper_encoder(d: int, seed: int) -> nn.Sequential:
 
 
 def fit_paper_encoder(
-    first: Matrix, second: Matrix, batch: int, steps: int, seed: int
+    first: Matrix, second: Matrix, preset: str, steps: int, seed: int
 ) -> nn.Module:
     """Adam on InfoNCE at temperature 1, on the raw columns."""
+    batch, rate = BATCH[preset], RATE[preset]
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     encoder = paper_encoder(first.shape[1], seed).to(device)
     views = [torch.from_numpy(view).float().to(device) for view in (first, second)]
-    optimiser = torch.optim.Adam(encoder.parameters(), lr=RATE, fused=True)
-    checkpoint = Checkpoint(encoder, optimiser, np.stack([first, second]), (batch, steps, seed))
+    optimiser = torch.optim.Adam(encoder.parameters(), lr=rate, fused=True)
+    settings = (batch, rate, steps, seed)
+    checkpoint = Checkpoint(encoder, optimiser, np.stack([first, second]), settings)
     done = checkpoint.restore()
     stream = batches(torch.arange(len(first)), batch, torch.Generator().manual_seed(seed))
     for step, rows in enumerate(islice(stream, done, steps), start=done + 1):

@@ -38,7 +38,7 @@ def learn_unmixing(
     refuse_unusable(first, second)
     if training in paper.STEPS:
         steps = steps or paper.STEPS[training]
-        encoder = paper.fit_paper_encoder(first, second, paper.BATCH[training], steps, seed)
+        encoder = paper.fit_paper_encoder(first, second, training, steps, seed)
     else:
         objective = CONTRASTIVE if training == "contrastive" else LIKELIHOOD
         steps = steps or 600 + 150 * min(first.shape[1], objective.most_columns)
