@@ -101,6 +101,25 @@ class Cell:
         return self.only({key for key in self.keys if key[0] in problem_ids})
 
 
+@dataclass(frozen=True, kw_only=True)
+class MethodCells:
+    """One method on one or more datasets."""
+
+    cells: list[Cell]  # one for each dataset that it ran
+
+    @property
+    def method(self) -> MethodRecord:
+        return self.cells[0].method
+
+    @property
+    def tasks(self) -> int:
+        return sum(len(cell.tasks) for cell in self.cells)
+
+    @property
+    def failed(self) -> int:
+        return sum(cell.failed for cell in self.cells)
+
+
 def on_shared_tasks(cells: Sequence[Cell]) -> list[Cell]:
     """The cells cut down to the tasks that all of them ran; none, if there is no such task."""
     shared = set.intersection(*(set(cell.keys) for cell in cells))

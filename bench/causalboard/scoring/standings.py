@@ -10,7 +10,7 @@ from causalboard.core.records import DatasetRecord, MethodRecord
 from causalboard.registry.tracks import Track
 from causalboard.scoring import ranking
 from causalboard.scoring.board import FAILING, NO_CONFOUNDERS, SWEPT, Figure
-from causalboard.scoring.cells import Cell
+from causalboard.scoring.cells import Cell, MethodCells
 from causalboard.scoring.measures import Measure, Rules, measure
 from causalboard.scoring.naming import named, shown_methods
 from causalboard.scoring.places import Place
@@ -24,28 +24,15 @@ _NO_FIGURE = Figure(np.nan, np.nan, np.nan)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Standing:
+class Standing(MethodCells):
     """One method on a track."""
 
-    cells: list[Cell]  # one for each dataset that it ran
-    measures: list[Measure]  # of those cells; none where it has no figure
+    measures: list[Measure]  # of its cells; none where it has no figure
     figure: Figure
     unranked: str  # the reason
     place: Place | None = None
     is_swept: bool = False  # one of several settings, among which the test data could choose
     ignores_confounders: bool = False  # the track asks for a PAG, and it answers without one
-
-    @property
-    def method(self) -> MethodRecord:
-        return self.cells[0].method
-
-    @property
-    def tasks(self) -> int:
-        return sum(len(cell.tasks) for cell in self.cells)
-
-    @property
-    def failed(self) -> int:
-        return sum(cell.failed for cell in self.cells)
 
     @property
     def seconds(self) -> float:

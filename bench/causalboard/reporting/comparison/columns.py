@@ -3,38 +3,25 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from causalboard.core.records import DatasetRecord, MethodRecord
+from causalboard.core.records import DatasetRecord
 from causalboard.registry.tracks import Track
 from causalboard.reporting.print_names import method_names
 from causalboard.scoring.board import Figure
-from causalboard.scoring.cells import Cell
+from causalboard.scoring.cells import MethodCells
 from causalboard.scoring.measures import Measure, Rules
 from causalboard.scoring.places import Place
 
 
 @dataclass(frozen=True, kw_only=True)
-class Entry:
-    """One method in one column."""
+class Entry(MethodCells):
+    """One method in one column. It has several cells where the column is a track's mean."""
 
-    cells: list[Cell]  # several where the column is a track's mean
     measures: list[Measure]
     figure: Figure
     place: Place | None
     marks: list[str]
     suspicions: list[str]
     apart: bool = False  # it rests on other problems than its column, or on too many failures
-
-    @property
-    def method(self) -> MethodRecord:
-        return self.cells[0].method
-
-    @property
-    def tasks(self) -> int:
-        return sum(len(cell.tasks) for cell in self.cells)
-
-    @property
-    def failed(self) -> int:
-        return sum(cell.failed for cell in self.cells)
 
 
 @dataclass(frozen=True, kw_only=True)
