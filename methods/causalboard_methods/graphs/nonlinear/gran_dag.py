@@ -1,5 +1,6 @@
 """GraN-DAG: a likelihood from one network for each column, through gCastle."""
 
+import warnings
 from typing import Annotated
 
 import numpy as np
@@ -24,34 +25,44 @@ FEWEST_ROWS = 80  # gCastle trains on four fifths of the rows, in batches of 64
     "learning. ICLR.",
     year=2020,
     link="https://arxiv.org/abs/1906.02226",
+    version=2,
     requires="gcastle",
     imports=(
-        "causalboard_methods.kernels.castle",
+        "causalboard_methods.kernels.gran_dag.learner",
         "causalboard_methods.kernels.gam.pruning",
-        "torch._dynamo",
-    ),  # torch's optimisers load the last
+    ),
     backends=("gcastle",),
 )
 def gran_dag(
     samples: Matrix,
     *,
-    steps: Annotated[int, Ge(1)] = 10_000,
+    steps: Annotated[int, Ge(1)] = 100_000,
     prune: bool = True,
     cutoff: Annotated[float, Gt(0), Lt(1)] = 0.001,
     seed: int = 0,
 ) -> Prediction:
-    """`prune` adds the paper's last step, which gCastle lacks: CAM's pruning at `cutoff`."""
-    from causalboard_methods.kernels.castle import algorithms, contained
+    """`steps` is the authors' limit: gCastle's 10,000 end the training long before it converges.
+
+    `prune` adds the paper's last step, which gCastle lacks: CAM's pruning at `cutoff`.
+    """
+    from causalboard_methods.kernels.castle import contained
     from causalboard_methods.kernels.gam.models import AdditiveModels
     from causalboard_methods.kernels.gam.pruning import pruned
+    from causalboard_methods.kernels.gran_dag.learner import Learner
 
     rows, columns = samples.shape
     if rows < FEWEST_ROWS:
         raise InputError(f"{rows} rows are too few: this method needs {FEWEST_ROWS}. Add rows.")
     models = AdditiveModels(samples, most_inputs=columns - 1)
     with contained(seed):
-        learner = algorithms.GraNDAG(input_dim=columns, iterations=steps, random_seed=seed % 2**32)
+        learner = Learner(input_dim=columns, iterations=steps, random_seed=seed % 2**32)
         learner.learn(samples.astype(float))
+    if not learner.converged:
+        warnings.warn(
+            f"cycles were left after {steps:,} steps, and breaking them may drop true edges; "
+            "raise steps",
+            stacklevel=2,
+        )
     graph = np.array(learner.causal_matrix) != 0
     if prune:
         return pruned(models, graph, causal_order(graph), cutoff)
