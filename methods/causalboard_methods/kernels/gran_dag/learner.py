@@ -11,7 +11,7 @@ from causalboard_methods.kernels.gran_dag.networks import Networks
 DECAY, EPSILON = 0.99, 1e-8  # torch's RMSprop
 
 
-class Learner(algorithms.GraNDAG):  # type: ignore[name-defined,misc]
+class Learner(algorithms.GraNDAG):  # type: ignore[name-defined]
     converged = False  # whether the constraint was met within the steps allowed
 
     def _train(self, train_data: Any, test_data: Any) -> None:
