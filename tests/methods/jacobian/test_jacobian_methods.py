@@ -79,6 +79,12 @@ def test_gaussian_sources_with_gaussian_steps_get_a_warning():
         jacobian_flow(problem.samples, problem.second_view, steps=300)
 
 
+def test_linear_ica_loses_no_source_where_the_signals_are_uncorrelated_already():
+    levels = [-4.0, -1.0, 0.0, 0.0, 0.0, 1.0, 4.0]
+    signals = np.stack(np.meshgrid(levels, levels, levels), axis=-1).reshape(-1, 3) * [1, 2, 4]
+    assert mcc(correlations(signals, signals @ guesses.unmixing(signals, seed=0))) > 0.99
+
+
 def test_features_too_many_for_descent_are_pruned_before_it(monkeypatch):
     monkeypatch.setattr(guesses, "FULL_RATE_FEATURES", 10)
     problem = small(d=4, mixing="nonlinear")

@@ -2,11 +2,13 @@
 
 import warnings
 
+import numpy as np
 import torch
 from sklearn.decomposition import FastICA
 from sklearn.exceptions import ConvergenceWarning
 from torch import Tensor
 
+from causalboard.core.problems import Matrix
 from causalboard_methods.views.jacobian.features import FULL_RATE_FEATURES, Features
 
 TIE = 0.85  # under small steps, the bend of a source is only a quarter as slow as the source
@@ -30,6 +32,18 @@ def first_guess(features: Features, kept: Tensor, seed: int) -> tuple[Tensor, Te
 def most_independent(features: Features, weights: Tensor, signals: Tensor, seed: int) -> Tensor:
     """The mixtures of `weights` that make `signals`, their steps or values, most independent."""
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # if Gaussian
-        ica = FastICA(random_state=seed % 2**32).fit(signals.numpy())
-    weights = weights @ torch.from_numpy(ica.components_.T)
+        weights = weights @ torch.from_numpy(unmixing(signals.numpy(), seed % 2**32))
     return weights / features.steps(weights).abs().mean(dim=0)
+
+
+def unmixing(signals: Matrix, seed: int) -> Matrix:
+    """By FastICA: the columns of `signals @ unmixing` are independent."""
+    ica = FastICA(random_state=seed).fit(signals)
+    if np.linalg.matrix_rank(ica.whitening_) == signals.shape[1]:
+        return np.asarray(ica.components_.T)
+    # scikit-learn multiplies each principal axis by the sign of its first entry. In signals that
+    # are uncorrelated already, that entry can be exactly 0, and a source is lost.
+    centred = signals - signals.mean(axis=0)
+    whitening = np.linalg.inv(np.linalg.qr(centred, mode="r")) * np.sqrt(len(centred))
+    ica = FastICA(whiten=False, random_state=seed).fit(centred @ whitening)
+    return np.asarray(whitening @ ica.components_.T)
