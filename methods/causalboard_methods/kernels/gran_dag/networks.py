@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.linalg import expm
 
-Array = NDArray[np.float64]
+from causalboard.core.problems import Matrix, Vector
 
 SLOPE = 0.01  # of the leaky ReLU
 
@@ -16,7 +15,11 @@ class Networks:
     """The weights, biases and log deviations are views of `parameters`, for one optimiser step."""
 
     def __init__(
-        self, weights: Sequence[Array], biases: Sequence[Array], log_deviations: Array, mask: Array
+        self,
+        weights: Sequence[Matrix],
+        biases: Sequence[Matrix],
+        log_deviations: Vector,
+        mask: Matrix,
     ) -> None:
         """A layer's weights are (column, output, input). `mask[i, j]` lets i into j's network."""
         parts = [*weights, *biases, log_deviations]
@@ -32,13 +35,13 @@ class Networks:
         self.mask = mask.copy()
         self._paths = np.prod([layer.shape[1] for layer in weights[:-1]])
 
-    def loss(self, rows: Array) -> float:
+    def loss(self, rows: Matrix) -> float:
         """The mean negative log-likelihood of a cell."""
         means, _, _ = self._forward(rows, self._masked())
         residuals = (rows.T - means) / np.exp(self.log_deviations)[:, None]
         return float(np.mean(residuals**2) / 2 + self.log_deviations.mean() + np.log(2 * np.pi) / 2)
 
-    def gradient(self, rows: Array, mu: float, multiplier: float) -> tuple[Array, Array, float]:
+    def gradient(self, rows: Matrix, mu: float, multiplier: float) -> tuple[Vector, Matrix, float]:
         """That of the augmented Lagrangian; the edges' strengths; and the constraint h."""
         layers = self._masked()
         of_weights, of_biases, of_deviations = self._loss_gradient(rows, layers)
@@ -49,10 +52,12 @@ class Networks:
         parts = [*of_weights, *of_biases, of_deviations]
         return np.concatenate([part.ravel() for part in parts]), strengths, h
 
-    def _masked(self) -> list[Array]:
+    def _masked(self) -> list[Matrix]:
         return [self.weights[0] * self.mask.T[:, None, :], *self.weights[1:]]
 
-    def _forward(self, rows: Array, layers: list[Array]) -> tuple[Array, list[Array], list[Array]]:
+    def _forward(
+        self, rows: Matrix, layers: list[Matrix]
+    ) -> tuple[Matrix, list[Matrix], list[Matrix]]:
         """The means as (column, row), each layer's input, and the slopes of the hidden units."""
         inputs, slopes = [rows.T[None]], []
         for layer, bias in zip(layers[:-1], self.biases[:-1], strict=True):
@@ -62,8 +67,8 @@ class Networks:
         return (layers[-1] @ inputs[-1])[:, 0] + self.biases[-1], inputs, slopes
 
     def _loss_gradient(
-        self, rows: Array, layers: list[Array]
-    ) -> tuple[list[Array], list[Array], Array]:
+        self, rows: Matrix, layers: list[Matrix]
+    ) -> tuple[list[Matrix], list[Matrix], Vector]:
         means, inputs, slopes = self._forward(rows, layers)
         deviations = np.exp(self.log_deviations)[:, None]
         residuals = (rows.T - means) / deviations
@@ -76,7 +81,7 @@ class Networks:
                 error = layers[index].swapaxes(1, 2) @ error * slopes[index - 1]
         return of_weights[::-1], of_biases[::-1], (1 - residuals**2).sum(axis=1) / rows.size
 
-    def _constraint(self, layers: list[Array]) -> tuple[Array, float, list[Array]]:
+    def _constraint(self, layers: list[Matrix]) -> tuple[Matrix, float, list[Matrix]]:
         """An edge's strength is the mean, over its paths, of the product of the weights' sizes."""
         sizes = [np.abs(layer) for layer in layers]
         above = [np.ones((len(self.mask), 1, 1))]  # products from the output down to each layer
