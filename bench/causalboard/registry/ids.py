@@ -1,4 +1,4 @@
-"""Which parameters count in an id, so that one that is added later changes none."""
+"""Which parameters and versions count in an id, so that a later release changes few."""
 
 import tomllib
 from collections.abc import Mapping
@@ -8,6 +8,12 @@ from pathlib import Path
 from causalboard.registry.installed import Group
 from causalboard.registry.lookup import Found
 from causalboard.registry.parameters import Value
+
+# Where the answers of one setting of a built-in method changed, and those of its others did not.
+_REVISIONS = {
+    ("jacobian-nlica", "preset", "mlp"): 2,
+    ("jacobian-nlica", "preset", "paper"): 2,
+}
 
 
 @cache
@@ -26,6 +32,15 @@ def counted(group: Group, name: str, found: Found, values: Mapping[str, Value]) 
         for key, value in values.items()
         if key in always or (value,) != defaults.get(key)
     }
+
+
+def revision_text(name: str, found: Found, values: Mapping[str, Value]) -> str:
+    """What follows a method's version under these settings, such as ".2"."""
+    return "".join(
+        f".{revision}"
+        for (method, parameter, value), revision in _REVISIONS.items()
+        if name == method and values.get(parameter) == value and not found.code_digest
+    )
 
 
 def version_text(declared: int, code_digest: str) -> str:

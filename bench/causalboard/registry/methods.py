@@ -76,6 +76,7 @@ def _method(spec: Spec, found: Found, data_dir: Path | None) -> Method:
         files = [_file_digests(spec.name, name, folder) for name in declared]
         code_digest = digest(code_digest, files)[:8]
     version = ids.version_text(facts.version, code_digest)
+    version += ids.revision_text(spec.name, found, values)
     missing = declarations.missing_libraries(facts)
     training = []
     if not missing:

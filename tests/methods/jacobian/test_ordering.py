@@ -63,11 +63,27 @@ def test_sinkhorn_gives_no_order_rather_than_a_local_minimum():
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_the_authors_loop_puts_the_root_first(seed):
-    # From its one flat start it often leaves the other two swapped, in a local minimum.
+def test_the_authors_loop_orders_three_columns(seed):
     jacobian, _, truth = estimate(3, seed=seed)
-    found = plain_sinkhorn_order(unit_free(jacobian), steps=20)
-    assert (found.sources[0], found.columns[0]) == (truth.sources[0], truth.columns[0])
+    assert same(plain_sinkhorn_order(unit_free(jacobian), steps=30), truth)
+
+
+@pytest.mark.parametrize(("d", "printed"), [(3, [1, 1]), (5, [0.76, 0.583])])
+def test_the_authors_loop_converges_on_their_jacobians_as_often_as_they_print(
+    shared_data, d, printed
+):
+    runs = np.load(shared_data / "published" / "jacobian-runs" / f"permuted-d{d}.npz")
+    networks = sinkhorn.authors_networks(np.abs(runs["estimated_jacobian"]), steps=250)
+    converged = np.array([bool(t) for t in map(sinkhorn.authors_triangle, *networks)])
+    shares = [converged[runs["nonlinear"] == kind].mean() for kind in (False, True)]
+    assert shares == pytest.approx(printed, abs=0.001)
+
+
+def test_the_authors_rule_asks_only_the_columns_to_part():
+    leaning, flat = np.array([[0.3, 0.4, 0.3], [0.3, 0.3, 0.4], [0.4, 0.3, 0.3]]), np.ones((3, 3))
+    found = sinkhorn.authors_triangle(flat / 3, leaning)
+    assert (sorted(found.sources), list(found.columns)) == ([0, 1, 2], [2, 0, 1])
+    assert sinkhorn.authors_triangle(leaning, flat / 3) is None
 
 
 def test_fast_operator_and_gradient_equal_the_plain_ones():

@@ -7,6 +7,7 @@ import torch
 from causalboard.core.errors import InputError
 from causalboard.core.records import Task
 from causalboard.metrics.sources import correlations
+from causalboard.registry.methods import find_method
 from causalboard.reporting.times import notes_on_times
 from causalboard_datasets.simulated.sem import sem
 from causalboard_methods.views.jacobian import checkpoints, jacobian_nlica, paper
@@ -26,7 +27,8 @@ def test_paper_encoder_has_the_authors_widths():
 
 
 @pytest.mark.parametrize(("preset", "rate"), [("mlp", 1e-3), ("paper", 1e-4)])
-def test_a_preset_is_plain_adam_on_the_plain_loss(preset, rate):
+def test_a_preset_is_plain_adam_on_the_plain_loss(preset, rate, monkeypatch):
+    monkeypatch.setattr(paper, "CPU_ROWS", 24)
     found = jacobian_nlica(*views(64), preset=preset, ordering="exact", steps=10)
 
     def agreement():
@@ -42,6 +44,11 @@ def test_a_preset_is_plain_adam_on_the_plain_loss(preset, rate):
         plain_infonce(encoder(first), encoder(second)).backward()
         optimiser.step()
     assert agreement() > 0.9999
+
+
+def test_the_authors_presets_have_a_version_of_their_own():
+    labels = ["jacobian-nlica", "jacobian-nlica[preset=paper]", "hsic-nlica[preset=paper]"]
+    assert [find_method(label).record.version for label in labels] == ["1", "1.2", "1"]
 
 
 @pytest.fixture

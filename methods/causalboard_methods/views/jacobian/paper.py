@@ -14,6 +14,9 @@ from causalboard_methods.views.jacobian.training import batches
 BATCH = {"paper": 6144, "mlp": 1024}
 STEPS = {"paper": 25_000, "mlp": 2_500}
 RATE = {"paper": 1e-4, "mlp": 1e-3}  # a tenth of the steps does not get far at the authors' rate
+CPU_ROWS = (
+    1024  # whose activations stay in the cache; a whole batch at once takes half as long again
+)
 
 
 def paper_encoder(d: int, seed: int) -> nn.Sequential:
@@ -22,7 +25,7 @@ def paper_encoder(d: int, seed: int) -> nn.Sequential:
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(seed)
         for inputs, outputs in pairwise(widths):
-            layers += [nn.Linear(inputs, outputs), nn.LeakyReLU()]
+            layers += [nn.Linear(inputs, outputs), nn.LeakyReLU(inplace=True)]
     return nn.Sequential(*layers[:-1])
 
 
@@ -39,9 +42,14 @@ def fit_paper_encoder(
     checkpoint = Checkpoint(encoder, optimiser, np.stack([first, second]), settings)
     done = checkpoint.restore()
     stream = batches(torch.arange(len(first)), batch, torch.Generator().manual_seed(seed))
+    at_once = CPU_ROWS if device.type == "cpu" else batch
+
+    def encode(points: torch.Tensor) -> torch.Tensor:
+        return torch.cat([encoder(chunk) for chunk in points.split(at_once)])
+
     for step, rows in enumerate(islice(stream, done, steps), start=done + 1):
         optimiser.zero_grad()
-        infonce(*(encoder(view[rows]) for view in views)).backward()
+        infonce(*(encode(view[rows]) for view in views)).backward()
         optimiser.step()
         checkpoint.save_if_due(step)
     checkpoint.discard()

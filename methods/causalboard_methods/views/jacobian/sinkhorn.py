@@ -5,6 +5,7 @@ K = S_sources |J| S_columns,    loss = 6 sum 1 / K_ii - 10 sum_(i>=j) K_ij + 20 
 
 import numpy as np
 import torch
+from scipy.optimize import linear_sum_assignment
 from torch import Tensor
 
 from causalboard.core.problems import Matrix
@@ -13,6 +14,7 @@ from causalboard_methods.views.jacobian.ordering import Triangle, unit_free
 ITERATIONS = 20
 DIAGONAL_WEIGHT, LOWER_WEIGHT, UPPER_WEIGHT = 6.0, 10.0, 20.0
 RESTARTS, STEPS, RATE = 64, 300, 0.01
+AUTHORS_RATE = AUTHORS_TEMPERATURE = 1e-4  # as run for their Table 1; their default rate is 1e-3
 SUPPORT_FLOOR = 0.2  # else 1 / K_ii lets one faint diagonal entry outweigh the whole triangle
 
 
@@ -47,20 +49,41 @@ def sinkhorn_order(jacobian: Matrix, seed: int = 0) -> Triangle | None:
 
 
 def plain_sinkhorn_order(jacobian: Matrix, steps: int = 5000) -> Triangle | None:
-    """The authors' loop: one flat start at temperature 1e-4, and no early stop.
+    """The authors' loop, without their early stop at the true order."""
+    return authors_triangle(*authors_networks(jacobian, steps))
 
-    The d(d-1)/2 smallest entries are zeroed and the others set to one.
+
+def authors_networks(jacobians: Matrix, steps: int) -> tuple[Matrix, Matrix]:
+    """The soft permutations of sources and columns, by Adam from one flat start, for (..., d, d).
+
+    The d(d-1)/2 smallest entries of each Jacobian are zeroed and the others set to one.
     """
-    d = len(jacobian)
-    ranks = jacobian.ravel().argsort().argsort().reshape(d, d)
+    d = jacobians.shape[-1]
+    ranks = jacobians.reshape(-1, d * d).argsort().argsort().reshape(jacobians.shape)
     support = torch.from_numpy(ranks >= d * (d - 1) // 2).float()
-    networks = [torch.ones(d, d, requires_grad=True) for _ in range(2)]
-    optimiser = torch.optim.Adam(networks, lr=1e-3)
+    networks = [torch.ones(jacobians.shape, requires_grad=True) for _ in range(2)]
+    optimiser = torch.optim.Adam(networks, lr=AUTHORS_RATE)
+
+    def soft_permutations() -> list[Tensor]:
+        return [plain_sinkhorn(weights / AUTHORS_TEMPERATURE) for weights in networks]
+
     for _ in range(steps):
         optimiser.zero_grad()
-        ordering_loss(support, *(plain_sinkhorn(weights / 1e-4) for weights in networks)).backward()
+        ordering_loss(support, *soft_permutations()).sum().backward()
         optimiser.step()
-    return _harden(*(plain_sinkhorn(weights.detach() / 1e-4).numpy() for weights in networks))
+    sources, columns = soft_permutations()
+    return sources.detach().numpy(), columns.detach().numpy()
+
+
+def authors_triangle(sources: Matrix, columns: Matrix) -> Triangle | None:
+    """Their rule of convergence: each column has its greatest weight at a place of its own.
+
+    It asks nothing of the sources' network, so that one gives its nearest permutation.
+    """
+    places = columns.argmax(axis=1)
+    if len(set(places)) < len(places):
+        return None
+    return Triangle(linear_sum_assignment(sources, maximize=True)[1], places.argsort())
 
 
 def sinkhorn(matrices: Matrix, iterations: int) -> Matrix:
