@@ -13,6 +13,7 @@ from causalboard.scoring.measures import Rules, measure
 
 METHOD = "jacobian-nlica"
 EXACT = " exact"  # marks logged rows that are rescored without the round-off in their truth
+ORDERED = " ordered"  # marks logged rows that our copy of the authors' Sinkhorn loop has ordered
 
 _ORACLE_COLUMNS = ("mcc", "acc", "acc_hsic", "shd")
 _ORACLES = (
@@ -62,7 +63,13 @@ TABLES = {
         30,
         [
             "π is the share of runs that gave a permutation; Acc, Acc_π and SHD are over those "
-            "runs only, with the true number of zeros."
+            "runs only, with the true number of zeros. The authors' loop has given one if each "
+            "column leans most to a place of its own. That of preset=cpu must round to one.",
+            "The logs hold no Sinkhorn output, so our Sinkhorn run applies the authors' loop to "
+            "their logged Jacobians. There and in measured rows, Acc, Acc_π and SHD follow the "
+            "paper's text. The authors' code takes Acc and SHD from the soft permutations, and "
+            "counts Acc_π on the inverse orders. So that run shows how much of a gap the metric "
+            "can make.",
         ],
     ),
     "jacobian-2": Table(

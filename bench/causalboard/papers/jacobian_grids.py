@@ -9,6 +9,7 @@ from causalboard.papers import verdicts
 from causalboard.papers.jacobian import (
     EXACT,
     METHOD,
+    ORDERED,
     TABLES,
     Table,
     measured_cells,
@@ -35,6 +36,7 @@ _DEPARTURES = {
     "where they draw afresh",
     "paper": "is the authors' encoder and training, on a fixed sample where they draw afresh",
 }
+_OUR_RUN = "recomputed, our Sinkhorn run"
 _RUNS_FOR_A_SPREAD = 10  # fewer runs may agree by luck, and are given the paper's spread at least
 _PAPER_STEPS = 25_000
 _DAY = "86400"  # seconds: ample for one run of the authors' full training
@@ -76,9 +78,10 @@ def grids(name: str, cells: Sequence[Cell]) -> list[Grid]:
         if line.cell:
             by_method[line.cell.method.label].append(line)
     verdict = [
-        *verdicts.of_logs([one for line in lines if not line.cell for one in line.comparisons]),
+        *verdicts.of_logs(_comparisons(lines, "recomputed")),
+        *_of_our_run(_comparisons(lines, _OUR_RUN)),
         *(_of_method(table, own) for own in by_method.values()),
-        *_not_run([line.cell for line in lines if line.cell]),
+        *_not_run([line.cell for line in lines if line.cell], len(table.rows)),
     ]
     notes = [
         "Mean ± standard deviation over runs. Published: Reizinger et al. (2023). Recomputed: our "
@@ -93,6 +96,24 @@ def grids(name: str, cells: Sequence[Cell]) -> list[Grid]:
     return [Grid(table.title, header, rows, notes, text_columns=(0, 1), verdict=verdict)]
 
 
+def _comparisons(lines: Sequence[_Line], source: str) -> list[Comparison]:
+    return [one for line in lines if line.source == source for one in line.comparisons]
+
+
+def _of_our_run(comparisons: Sequence[Comparison]) -> list[str]:
+    if not comparisons:
+        return []
+    shares = [one for one in comparisons if one.place.endswith(f", {_HEADINGS['pi']}")]
+    others = [one for one in comparisons if one not in shares]
+    furthest = max(others, key=lambda one: abs(one.ours - one.theirs))
+    return [
+        "Our run of the authors' Sinkhorn loop on their logged Jacobians matches "
+        f"{sum(not one.differs for one in shares)} of the {len(shares)} printed π, and "
+        f"{sum(not one.differs for one in others)} of the {len(others)} other figures, which their "
+        f"code counts otherwise. The furthest is {furthest}."
+    ]
+
+
 def _text(column: str, value: float | str, sd: float | str) -> str:
     return f"{float(value):.3f}" + (f" ± {float(sd):.3f}" if sd != "" and column != "pi" else "")
 
@@ -104,12 +125,13 @@ def _shipped_lines(name: str, row: str) -> list[_Line]:
         ("published", printed),
         ("recomputed", figures("recomputed").get((name, row))),
         ("recomputed, no round-off", figures("recomputed").get((name, row + EXACT))),
+        (_OUR_RUN, figures("recomputed").get((name, row + ORDERED))),
     ):
         if not held:
             continue
         texts = {column: _text(column, f["value"], f["sd"]) for column, f in held.items()}
         comparisons = []
-        for column in held if source == "recomputed" else ():
+        for column in held if source in ("recomputed", _OUR_RUN) else ():
             if column in printed:
                 ours, theirs = float(held[column]["value"]), float(printed[column]["value"])
                 comparisons.append(Comparison(f"{row}, {_HEADINGS[column]}", ours, theirs))
@@ -175,22 +197,25 @@ def _departure(method: MethodRecord) -> str:
     return departure
 
 
-def _not_run(cells: Sequence[Cell]) -> list[str]:
+def _not_run(cells: Sequence[Cell], kinds: int) -> list[str]:
     if not cells:
         return ["Not run: nothing is measured yet."]
-    answered = [
-        cell.method.parameters
-        for cell in cells
-        if cell.method.name == METHOD and cell.failed < len(cell.tasks)
-    ]
-    theirs = [one for one in answered if one["preset"] != "cpu"]
-    for one in theirs:
-        if one["preset"] == "paper" and (one.get("steps") or _PAPER_STEPS) >= _PAPER_STEPS:
-            return []
+    answered = [c for c in cells if c.method.name == METHOD and c.failed < len(c.tasks)]
+    theirs = [cell for cell in answered if cell.method.parameters["preset"] != "cpu"]
+    in_full = {
+        cell.dataset.id
+        for cell in theirs
+        if cell.method.parameters["preset"] == "paper"
+        and (cell.method.parameters.get("steps") or _PAPER_STEPS) >= _PAPER_STEPS
+    }
+    if len(in_full) >= kinds:
+        return []
     if theirs:
+        where = f", on {kinds - len(in_full)} of the {kinds} kinds of data" if in_full else ""
         return [
-            "Not run: the authors' full batch and number of steps. So where their architecture "
-            "falls short of a published figure here, that may be its shorter training."
+            f"Not run: the authors' full batch and number of steps{where}. So where their "
+            "architecture falls short of a published figure there, that may be its shorter "
+            "training."
         ]
     return ["Not run: the authors' architecture. So this table does not show that it reproduces."]
 
@@ -200,8 +225,6 @@ def _empty_cells(name: str, lines: Sequence[_Line]) -> list[str]:
     printed = [figures("printed").get((name, row), {}) for row in table.rows]
     if any(len(held) < len(table.columns) for held in printed):
         notes.append("Published figures that are missing were illegible in our copy of the paper.")
-    if "pi" in table.columns:
-        notes.append("The logs hold no Sinkhorn output, so only MCC is recomputed.")
     empty = {c for line in lines if line.cell for c in table.columns if c not in line.texts}
     if "acc_hsic" in empty:
         notes.append("A measured Acc (HSIC) is empty where the method makes no HSIC tests.")

@@ -13,8 +13,9 @@ import pandas as pd
 
 from causalboard.core.problems import Vector
 from causalboard.metrics import oracles
+from causalboard.metrics.edges import order_accuracy
 from causalboard.metrics.pairs import plain_auc
-from causalboard.papers.jacobian import EXACT, TABLES
+from causalboard.papers.jacobian import EXACT, ORDERED, TABLES
 from causalboard.papers.reference import FOLDER
 from causalboard.scoring.measures import Measure
 from causalboard.scoring.uncertainty import interval
@@ -46,6 +47,9 @@ def _jacobian_figures(folder: Path) -> Iterator[dict]:
                 runs = np.flatnonzero(log["mixing_layers"] == settings["layers"])
             else:
                 runs = np.flatnonzero(log["nonlinear"] == (settings["mixing"] == "nonlinear"))
+            if "pi" in table.columns:
+                for figure in _ordered_figures(log, runs):
+                    yield {"table": name, "row": row + ORDERED, "runs": len(runs)} | figure
             variants = {row: 0.0} | ({row + EXACT: _ROUND_OFF} if table.log == "sparse" else {})
             for variant, floor in variants.items():
                 scores = [_score_run(log, run, floor) for run in runs.tolist()]
@@ -54,6 +58,24 @@ def _jacobian_figures(folder: Path) -> Iterator[dict]:
                     values = np.array([score[column] for score in scores])
                     place = {"table": name, "row": variant, "column": column}
                     yield place | {"value": values.mean(), "sd": values.std(), "runs": len(runs)}
+
+
+def _ordered_figures(log: dict, runs: Vector) -> Iterator[dict]:
+    """Table 1's columns that rest on an order, over the runs for which the loop found one."""
+    d = log["true_jacobian"].shape[-1]
+    orders = pd.read_csv(FOLDER / "sinkhorn-orders.csv", comment="#")
+    scores = []
+    for found in orders[(orders["d"] == d) & orders["run"].isin(runs)].to_dict("records"):
+        run = found["run"]
+        sources, columns = (np.array(found[k].split(), dtype=int) for k in ("sources", "columns"))
+        estimated = log["estimated_jacobian"][run][np.ix_(sources, columns)]
+        acc, shd = oracles.jacobian_scores(log["true_jacobian"][run], estimated)
+        places = log["column_permutation"][run][columns]
+        acc_pi = order_accuracy(places[:, None] < places, ~np.tri(d, dtype=bool))
+        scores.append((acc, acc_pi, shd))
+    for column, values in zip(("acc", "acc_pi", "shd"), np.array(scores).T, strict=True):
+        yield {"column": column, "value": values.mean(), "sd": values.std()}
+    yield {"column": "pi", "value": len(scores) / len(runs)}
 
 
 def _score_run(log: dict, run: int, floor: float) -> dict[str, float]:

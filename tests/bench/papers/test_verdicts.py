@@ -39,8 +39,14 @@ def test_the_verdict_comes_before_the_figures(form):
 @pytest.mark.parametrize("name", jacobian.TABLES)
 def test_only_table_8_departs_from_its_logs(name):
     (grid,) = jacobian_grids.grids(name, [])
-    assert flagged(grid) == (6 if name == "jacobian-8" else 0)
+    logged = SimpleNamespace(rows=[row for row in grid.rows if "our Sinkhorn run" not in row[1]])
+    assert flagged(logged) == (6 if name == "jacobian-8" else 0)
     assert grid.verdict[-1] == "Not run: nothing is measured yet."
+
+
+def test_the_authors_loop_on_their_jacobians_gives_their_shares_of_permutations():
+    (grid,) = jacobian_grids.grids("jacobian-1", [])
+    assert "matches 7 of the 8 printed π" in grid.verdict[1]
 
 
 def test_a_lower_shd_is_better_and_noise_is_level():
@@ -93,8 +99,10 @@ def test_an_unknown_row_is_refused(name, message):
 )
 def test_only_a_full_run_with_an_answer_counts_as_the_authors(preset, steps, failed, missing):
     method = SimpleNamespace(name=jacobian.METHOD, parameters={"preset": preset, "steps": steps})
-    found = jacobian_grids._not_run([SimpleNamespace(method=method, failed=failed, tasks=[0])])
+    cell = SimpleNamespace(method=method, dataset=SimpleNamespace(id="a"), failed=failed, tasks=[0])
+    found = jacobian_grids._not_run([cell], kinds=1)
     assert found[0].startswith(f"Not run: the authors' {missing}") if missing else not found
+    assert ("on 7 of the 8" in jacobian_grids._not_run([cell], kinds=8)[0]) == (not missing)
 
 
 def test_the_verdict_states_the_short_training_as_it_is():

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 import torch
 
+from causalboard.papers import reference
 from causalboard_datasets.simulated.sem import sem
-from causalboard_methods.views.jacobian import sinkhorn
+from causalboard_methods.views.jacobian import logged, sinkhorn
 from causalboard_methods.views.jacobian.edges import four_test_edges, jacobian_edges
 from causalboard_methods.views.jacobian.ordering import Triangle, exact_order, unit_free
 from causalboard_methods.views.jacobian.sinkhorn import plain_sinkhorn_order, sinkhorn_order
@@ -68,15 +69,11 @@ def test_the_authors_loop_orders_three_columns(seed):
     assert same(plain_sinkhorn_order(unit_free(jacobian), steps=30), truth)
 
 
-@pytest.mark.parametrize(("d", "printed"), [(3, [1, 1]), (5, [0.76, 0.583])])
-def test_the_authors_loop_converges_on_their_jacobians_as_often_as_they_print(
-    shared_data, d, printed
-):
-    runs = np.load(shared_data / "published" / "jacobian-runs" / f"permuted-d{d}.npz")
-    networks = sinkhorn.authors_networks(np.abs(runs["estimated_jacobian"]), steps=250)
-    converged = np.array([bool(t) for t in map(sinkhorn.authors_triangle, *networks)])
-    shares = [converged[runs["nonlinear"] == kind].mean() for kind in (False, True)]
-    assert shares == pytest.approx(printed, abs=0.001)
+@pytest.mark.parametrize("d", [3, 5])
+def test_the_shipped_orders_are_those_of_the_authors_loop(shared_data, d):
+    shipped = (reference.FOLDER / "sinkhorn-orders.csv").read_text("utf-8").splitlines()
+    found = logged.lines(shared_data, d, steps=250)  # few columns have settled by then
+    assert list(found) == [line for line in shipped if line.startswith(f"{d},")]
 
 
 def test_the_authors_rule_asks_only_the_columns_to_part():
@@ -106,7 +103,7 @@ def test_sinkhorn_orders_the_authors_jacobians(shared_data):
             right.append(
                 [a < b for a, b in itertools.combinations(permutation[triangle.columns], 2)]
             )
-    # The plain 5,000-step loop orders 31 of these 49, with an accuracy of 0.935.
+    # The authors' loop orders 33 of these 49.
     assert len(right) >= 45
     assert np.mean(right) >= 0.935
 

@@ -15,6 +15,7 @@ ITERATIONS = 20
 DIAGONAL_WEIGHT, LOWER_WEIGHT, UPPER_WEIGHT = 6.0, 10.0, 20.0
 RESTARTS, STEPS, RATE = 64, 300, 0.01
 AUTHORS_RATE = AUTHORS_TEMPERATURE = 1e-4  # as run for their Table 1; their default rate is 1e-3
+AUTHORS_STEPS = 5000
 SUPPORT_FLOOR = 0.2  # else 1 / K_ii lets one faint diagonal entry outweigh the whole triangle
 
 
@@ -48,7 +49,7 @@ def sinkhorn_order(jacobian: Matrix, seed: int = 0) -> Triangle | None:
     return None
 
 
-def plain_sinkhorn_order(jacobian: Matrix, steps: int = 5000) -> Triangle | None:
+def plain_sinkhorn_order(jacobian: Matrix, steps: int = AUTHORS_STEPS) -> Triangle | None:
     """The authors' loop, without their early stop at the true order."""
     return authors_triangle(*authors_networks(jacobian, steps))
 
