@@ -107,6 +107,14 @@ def test_lingam_edge_scores_are_standardised_coefficients(samples):
         assert method(samples).edge_scores[0, 1] == pytest.approx(correlation, abs=0.01)
 
 
+@pytest.mark.filterwarnings("ignore:divide by zero")
+def test_ica_lingam_names_the_trouble_with_a_balanced_design():
+    design = np.indices((4, 4, 4)).reshape(3, -1).T * [1.0, 2.0, 3.0]
+    with pytest.raises(InputError, match="exactly uncorrelated"):
+        ica_lingam(design)
+    assert not direct_lingam(design).adjacency.any()
+
+
 def test_bidirected_marks_become_undirected():
     marks = np.array([[0, -1, 1], [1, 0, 0], [1, 0, 0]])  # 0 -> 1 and 0 <-> 2
     assert edges(adjacency_from_marks(marks)) == {(0, 1), (0, 2), (2, 0)}

@@ -1,6 +1,7 @@
 """ICA-LiNGAM: permute a linear ICA's unmixing matrix until it is nearly triangular."""
 
 from causalboard.core.declare import method
+from causalboard.core.errors import InputError
 from causalboard.core.problems import Matrix, Prediction
 from causalboard_methods.kernels.causal_learn_graphs import lingam_prediction
 from causalboard_methods.kernels.column_checks import full_rank_standardised
@@ -27,4 +28,13 @@ def ica_lingam(samples: Matrix, *, seed: int = 0) -> Prediction:
     # Only as a check. The order comes from the sizes of coefficients, and standardising shrinks
     # those into columns of large variance until they pass for noise.
     full_rank_standardised(samples)
-    return lingam_prediction(ICALiNGAM(random_state=seed % 2**32).fit(samples), samples)
+    try:
+        model = ICALiNGAM(random_state=seed % 2**32).fit(samples)
+    except ValueError as error:
+        if "cost matrix is infeasible" not in str(error):
+            raise
+        raise InputError(
+            "FastICA lost a source, as it does where columns are exactly uncorrelated, such as the "
+            "factors of a balanced design. Use direct-lingam."
+        ) from error
+    return lingam_prediction(model, samples)
