@@ -40,6 +40,11 @@ _OUR_RUN = "recomputed, our Sinkhorn run"
 _RUNS_FOR_A_SPREAD = 10  # fewer runs may agree by luck, and are given the paper's spread at least
 _PAPER_STEPS = 25_000
 _DAY = "86400"  # seconds: ample for one run of the authors' full training
+_OUR_TESTS = (
+    f"Every preset of {METHOD} takes Acc (HSIC) from our tests, on 2,000 rows with an approximate "
+    "null law. The authors ran permutation tests on a batch of 6,144, so a gap in that column may "
+    "be the test's and not the encoder's."
+)
 _FLOW = (
     "is our own method, with a likelihood for the paper's loss and a beam search for its "
     "Sinkhorn networks"
@@ -77,6 +82,7 @@ def grids(name: str, cells: Sequence[Cell]) -> list[Grid]:
     for line in lines:
         if line.cell:
             by_method[line.cell.method.label].append(line)
+    own_lines = [line for line in lines if line.cell and line.cell.method.name == METHOD]
     verdict = [
         *verdicts.of_logs(_comparisons(lines, "recomputed")),
         *_of_our_run(_comparisons(lines, _OUR_RUN)),
@@ -89,6 +95,7 @@ def grids(name: str, cells: Sequence[Cell]) -> list[Grid]:
         f"that differs from the paper's by over {verdicts.ROUNDING}, and, if it is measured, by "
         "two standard errors more.",
         *table.notes,
+        *([_OUR_TESTS] if any("acc_hsic" in line.texts for line in own_lines) else []),
         *_empty_cells(name, lines),
         *_commands(name, by_method),
     ]

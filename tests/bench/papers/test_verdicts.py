@@ -8,7 +8,7 @@ from causalboard.core.errors import InputError
 from causalboard.papers import gplvm, jacobian, jacobian_grids, reproduction
 from causalboard.papers.verdicts import Comparison, of_measured
 from causalboard.reporting.grids import RENDERERS
-from causalboard_methods.views.jacobian import paper
+from causalboard_methods.views.jacobian import paper, unmixing
 
 # Sources that are noise, and a Jacobian that is full.
 CLUELESS = """
@@ -109,3 +109,4 @@ def test_the_verdict_states_the_short_training_as_it_is():
     stated = jacobian_grids._DEPARTURES["mlp"]
     for sizes in (paper.BATCH, paper.STEPS, paper.RATE):
         assert re.search(f"{sizes['mlp']:,} (steps )?for their {sizes['paper']:,}", stated)
+    assert f"on {unmixing.HSIC_ROWS:,} rows" in jacobian_grids._OUR_TESTS
