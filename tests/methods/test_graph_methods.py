@@ -5,6 +5,7 @@ import random
 import numpy as np
 import pytest
 from numpy.random import default_rng
+from sklearn.decomposition import FastICA
 
 from causalboard.core.errors import InputError
 from causalboard.registry.methods import find_method
@@ -108,7 +109,10 @@ def test_lingam_edge_scores_are_standardised_coefficients(samples):
 
 
 @pytest.mark.filterwarnings("ignore:divide by zero")
-def test_ica_lingam_names_the_trouble_with_a_balanced_design():
+def test_ica_lingam_names_the_trouble_with_a_balanced_design(monkeypatch):
+    # Whether the whitening loses an axis of a design depends on the machine's round-off.
+    lost = np.diag([1.0, 1.0, 0.0])
+    monkeypatch.setattr(FastICA, "fit", lambda ica, _: setattr(ica, "components_", lost))
     design = np.indices((4, 4, 4)).reshape(3, -1).T * [1.0, 2.0, 3.0]
     with pytest.raises(InputError, match="exactly uncorrelated"):
         ica_lingam(design)
