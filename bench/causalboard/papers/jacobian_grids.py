@@ -39,7 +39,7 @@ _DEPARTURES = {
 _OUR_RUN = "recomputed, our Sinkhorn run"
 _RUNS_FOR_A_SPREAD = 10  # fewer runs may agree by luck, and are given the paper's spread at least
 _PAPER_STEPS = 25_000
-_DAY = "86400"  # seconds: ample for one run of the authors' full training
+_TIMEOUTS = {"mlp": "3600", "paper": "86400"}  # seconds: ample for one run on a slow core
 _OUR_TESTS = (
     f"Every preset of {METHOD} takes Acc (HSIC) from our tests, on 2,000 rows with an approximate "
     "null law. The authors ran permutation tests on a batch of 6,144, so a gap in that column may "
@@ -241,13 +241,19 @@ def _empty_cells(name: str, lines: Sequence[_Line]) -> list[str]:
 
 
 def _commands(name: str, by_method: dict[str, list[_Line]]) -> list[str]:
+    """One for each method and number of runs."""
     commands = []
     for label, lines in by_method.items():
-        cells = [line.cell for line in lines if line.cell]
-        options = ["-m", label, "--seeds", str(min(len(cell.problem_ids) for cell in cells))]
-        if len(lines) < len(TABLES[name].rows):
-            options += [word for line in lines for word in ("--row", line.row)]
-        if cells[0].method.parameters.get("preset") == "paper":
-            options += ["--timeout", _DAY]
-        commands.append(verdicts.command(name, *options, seed=cells[0].problems[0].seed))
+        cells = {line.row: line.cell for line in lines if line.cell}
+        by_runs = defaultdict(list)
+        for row, cell in cells.items():
+            by_runs[len(cell.problem_ids)].append(row)
+        for runs, rows in by_runs.items():
+            first = cells[rows[0]]
+            options = ["-m", label, "--seeds", str(runs)]
+            if len(rows) < len(TABLES[name].rows):
+                options += [word for row in rows for word in ("--row", row)]
+            if timeout := _TIMEOUTS.get(first.method.parameters.get("preset", "")):
+                options += ["--timeout", timeout]
+            commands.append(verdicts.command(name, *options, seed=first.problems[0].seed))
     return [f"To make it: {' && '.join(commands)}"] if commands else []

@@ -79,6 +79,15 @@ def test_the_command_under_a_table_of_some_rows_gives_that_table(here, command):
     assert command(*words, "--results", "fresh").stdout == table
 
 
+def test_rows_with_other_numbers_of_runs_get_commands_of_their_own(here, command):
+    (here / "bad.py").write_text(CLUELESS)
+    for runs, row in ((1, "layers=2"), (2, "layers=4")):
+        table = command("reproduce", "jacobian-3", "-m", "bad.py:f", "--seeds", runs, "--row", row)
+    first, second = " ".join(table.stdout.split()).split("To make it: ")[1].split(" && ")
+    assert first.endswith("--seeds 1 --row layers=2")
+    assert second.endswith("--seeds 2 --row layers=4")
+
+
 @pytest.mark.parametrize(
     ("name", "message"), [("jacobian-3", "Rows: layers=1"), ("gplvm-1", "Choose them with -m")]
 )
