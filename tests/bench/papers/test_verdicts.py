@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from causalboard.core.errors import InputError
-from causalboard.papers import gplvm, jacobian, jacobian_grids, reproduction
+from causalboard.papers import gplvm, jacobian, jacobian_grids, jacobian_verdicts, reproduction
 from causalboard.papers.verdicts import Comparison, of_measured
 from causalboard.reporting.grids import RENDERERS
 from causalboard_methods.views.jacobian import paper, unmixing
@@ -70,6 +70,12 @@ def test_a_bad_method_is_called_worse(here, command):
     assert "makes no HSIC tests" in table
 
 
+def test_where_the_print_is_illegible_a_bad_method_is_held_to_the_logs(here, command):
+    (here / "bad.py").write_text(CLUELESS)
+    options = ("-m", "bad.py:f", "--seeds", 1, "--row", "linear d=3", "--format", "markdown")
+    assert "worse: linear d=3, MCC" in command("reproduce", "jacobian-2", *options).stdout
+
+
 def test_the_command_under_a_table_of_some_rows_gives_that_table(here, command):
     (here / "bad.py").write_text(CLUELESS)
     options = ("-m", "bad.py:f", "--seeds", 1, "--row", "layers=2", "--row", "layers=4")
@@ -109,13 +115,13 @@ def test_an_unknown_row_is_refused(name, message):
 def test_only_a_full_run_with_an_answer_counts_as_the_authors(preset, steps, failed, missing):
     method = SimpleNamespace(name=jacobian.METHOD, parameters={"preset": preset, "steps": steps})
     cell = SimpleNamespace(method=method, dataset=SimpleNamespace(id="a"), failed=failed, tasks=[0])
-    found = jacobian_grids._not_run([cell], kinds=1)
+    found = jacobian_verdicts._not_run([cell], kinds=1)
     assert found[0].startswith(f"Not run: the authors' {missing}") if missing else not found
-    assert ("on 7 of the 8" in jacobian_grids._not_run([cell], kinds=8)[0]) == (not missing)
+    assert ("on 7 of the 8" in jacobian_verdicts._not_run([cell], kinds=8)[0]) == (not missing)
 
 
 def test_the_verdict_states_the_short_training_as_it_is():
-    stated = jacobian_grids._DEPARTURES["mlp"]
+    stated = jacobian_verdicts._DEPARTURES["mlp"]
     for sizes in (paper.BATCH, paper.STEPS, paper.RATE):
         assert re.search(f"{sizes['mlp']:,} (steps )?for their {sizes['paper']:,}", stated)
-    assert f"on {unmixing.HSIC_ROWS:,} rows" in jacobian_grids._OUR_TESTS
+    assert f"on {unmixing.HSIC_ROWS:,} rows" in jacobian_verdicts._OUR_TESTS
