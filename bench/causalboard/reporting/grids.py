@@ -75,32 +75,82 @@ _LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
 
 def latex_text(text: str) -> str:
     escaped = "".join(_LATEX.get(character, character) for character in printable(text))
+    escaped = re.sub(r"(?<= )--(?=[a-z])", "-{}-", escaped)  # a flag, which must not become a dash
     # After the \\ or rule that ends a row, [ and * would be read as its arguments.
     return "{}" + escaped if escaped.startswith(("[", "*")) else escaped
 
 
+_MOST_ROWS = 36  # of a float: LaTeX cuts off what does not fit on its page
+_A_ROW = 80  # characters of prose that take the height of a row
+
+
 def as_latex(grid: Grid) -> str:
     """Needs the booktabs package."""
+    caption = " ".join([f"{grid.title}.", *grid.notes])
+    if grid.verdict or len(grid.rows) + len(caption) / _A_ROW > _MOST_ROWS:
+        return _long_latex(grid)
+    lines = [
+        r"\begin{table}",
+        r"\centering\footnotesize",
+        rf"\caption{{{latex_text(caption)}}}",
+        *_tabular(grid, grid.rows),
+        r"\end{table}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _long_latex(grid: Grid) -> str:
+    """Floats of a page at most, with the verdict above the first and the notes below the last."""
+
+    def prose(texts: Sequence[str]) -> list[str]:
+        return [rf"{{\raggedright {latex_text(text)}\par}}\smallskip" for text in texts]
+
+    pieces = _pieces(grid)
+    lines = []
+    for rows in pieces:
+        first, last = rows is pieces[0], rows is pieces[-1]
+        lines += [
+            r"\begin{table}[p]" + ("" if first else r"\addtocounter{table}{-1}"),
+            rf"\caption{{{latex_text(grid.title)}.{'' if first else ' Continued.'}}}",
+            r"\smallskip\scriptsize\setlength{\tabcolsep}{3pt}",
+            *prose(grid.verdict if first else ()),
+            r"\centerline{%",
+            *_tabular(grid, rows),
+            r"}\smallskip",
+            *prose(grid.notes if last else ()),
+            r"\end{table}",
+        ]
+    return "\n".join(lines) + "\n"
+
+
+def _pieces(grid: Grid) -> list[list[list[str]]]:
+    """The rows of each float. Rows with an empty first cell stay with the row above them."""
+    prose_rows = max(len("".join(texts)) for texts in (grid.verdict, grid.notes)) / _A_ROW
+    room = max(_MOST_ROWS - prose_rows, _MOST_ROWS / 3)
+    pieces: list[list[list[str]]] = [[]]
+    for row in grid.rows:
+        if len(pieces[-1]) >= room and row[0]:
+            pieces.append([])
+        pieces[-1].append(row)
+    return pieces
+
+
+def _tabular(grid: Grid, rows: Sequence[Sequence[str]]) -> list[str]:
+    """Where a first cell heads several rows, it gets a line of its own, which saves its width."""
 
     def line(cells: Sequence[str]) -> str:
         return " & ".join(map(latex_text, cells)) + r" \\"
 
-    columns = "".join("l" if n in grid.text_columns else "r" for n in range(len(grid.header)))
-    caption = latex_text(" ".join([f"{grid.title}.", *grid.verdict, *grid.notes]))
-    lines = [
-        r"\begin{table}",
-        r"\centering\footnotesize",
-        rf"\caption{{{caption}}}",
-        rf"\begin{{tabular}}{{{columns}}}",
-        r"\toprule",
-        line(grid.header),
-        r"\midrule",
-        *map(line, grid.rows),
-        r"\bottomrule",
-        r"\end{tabular}",
-        r"\end{table}",
-    ]
-    return "\n".join(lines) + "\n"
+    start = int(bool(grid.verdict) and not all(row[0] for row in grid.rows))
+    columns = ["l" if n in grid.text_columns else "r" for n in range(start, len(grid.header))]
+    lines = [rf"\begin{{tabular}}{{{''.join(columns)}}}", r"\toprule"]
+    lines += [line(grid.header[start:]), r"\midrule"]
+    for row in rows:
+        if start and row[0]:
+            heading = rf"\textbf{{{latex_text(row[0])}}}"
+            lines.append(rf"\multicolumn{{{len(columns)}}}{{l}}{{{heading}}} \\")
+        lines.append(line(row[start:]))
+    return [*lines, r"\bottomrule", r"\end{tabular}"]
 
 
 RENDERERS = {"text": as_text, "markdown": as_markdown, "latex": as_latex}

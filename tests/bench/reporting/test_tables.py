@@ -28,6 +28,7 @@ def test_a_formula_stays_text_in_csv(rendered, name):
     ("name", "form", "expected"),
     [
         ("a_b%", "latex", r"a\_b\%"),
+        ("run --seeds", "latex", "run -{}-seeds"),
         (r"\input{x}", "latex", r"\textbackslash{}input\{x\}"),
         ("<script>", "latex", r"\textless{}script\textgreater{}"),
         ("<script>", "markdown", "&lt;script&gt;"),
