@@ -32,6 +32,7 @@ class Table:
     columns: Sequence[str]
     seeds: int  # the paper's
     notes: Sequence[str]
+    matrices: int | None = None  # the weight matrices that the paper's runs share, if they do
 
     def dataset(self, row: str) -> str:
         settings = (f"{k}={v}".lower() for k, v in self.rows[row].items() if _DEFAULTS.get(k) != v)
@@ -66,11 +67,13 @@ TABLES = {
             "runs only, with the true number of zeros. The authors' loop has given one if each "
             "column leans most to a place of its own. That of preset=cpu must round to one.",
             "The logs hold no Sinkhorn output, so our Sinkhorn run applies the authors' loop to "
-            "their logged Jacobians. There and in measured rows, Acc, Acc_π and SHD follow the "
-            "paper's text. The authors' code takes Acc and SHD from the soft permutations, and "
-            "counts Acc_π on the inverse orders. So that run shows how much of a gap the metric "
-            "can make.",
+            "their logged Jacobians. There and in measured rows, the loop lacks their early stop "
+            "at the true order, Acc and SHD are shares of all d² cells under hard permutations, "
+            "and Acc_π is as the paper defines it. Their code takes Acc and SHD from the soft "
+            "permutations, and counts Acc_π on the inverse orders. So that run shows how far a "
+            "figure can move with the same Jacobians.",
         ],
+        matrices=5,
     ),
     "jacobian-2": Table(
         "Table 2: dense SEMs with known causal order",
@@ -104,7 +107,9 @@ TABLES = {
             _ORACLES,
             "The logged truth holds round-off that the paper counts as edges. Ours is exact, so "
             "measured figures are compared with the rows without round-off (entries below 1e-6 "
-            "set to 0).",
+            "set to 0). That truth is the inverse of the absolute mixing, so it also has a few "
+            "false edges of any size. Those stay in and lower the authors' Acc, so a measured "
+            "lead of a few hundredths is no evidence.",
         ],
     ),
     "jacobian-8": Table(
@@ -115,6 +120,7 @@ TABLES = {
         _ORACLE_COLUMNS,
         30,
         [_ORACLES],
+        matrices=5,
     ),
 }
 

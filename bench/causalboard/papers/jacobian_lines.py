@@ -70,6 +70,7 @@ def _papers_figures(name: str, row: str) -> dict[str, dict]:
 def measured_line(name: str, row: str, cell: Cell) -> Line:
     table = TABLES[name]
     papers = _papers_figures(name, row)
+    draws = table.matrices or table.seeds  # runs on one matrix score nearly alike
     texts, comparisons = {}, []
     for column, values in measured_values(table, cell).items():
         if not len(values):
@@ -85,7 +86,7 @@ def measured_line(name: str, row: str, cell: Cell) -> Line:
                 f"{row}, {HEADINGS[column]}",
                 values.mean(),
                 theirs,
-                verdicts.noise_between(sd, len(values), float(their_sd), table.seeds),
+                verdicts.noise_between(sd, len(values), float(their_sd), draws),
                 higher_is_better=column != "shd",
             )
             comparisons.append(comparison)

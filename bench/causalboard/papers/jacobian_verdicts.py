@@ -15,9 +15,10 @@ _DEPARTURES = {
     "cpu": "has the paper's loss with our spline encoder and our Sinkhorn training, so it tests "
     "the paper's method and not its architecture",
     "mlp": "is the authors' encoder, loss and Sinkhorn training, with batches of 1,024 for their "
-    "6,144, 2,500 steps for their 25,000 and a rate of 0.001 for their 0.0001, on a fixed sample "
-    "where they draw afresh",
-    "paper": "is the authors' encoder and training, on a fixed sample where they draw afresh",
+    "6,144, 2,500 steps for their 25,000 at most and a rate of 0.001 for their 0.0001, on a fixed "
+    "sample where they draw afresh",
+    "paper": "is the authors' encoder and training, on a fixed sample where they draw afresh, and "
+    "always for 25,000 steps, which only their longest runs took",
 }
 _PAPER_STEPS = 25_000
 _TIMEOUTS = {"mlp": "3600", "paper": "86400"}  # seconds: ample for one run on a slow core
@@ -42,16 +43,28 @@ def verdict(table: Table, lines: Sequence[Line]) -> list[str]:
 
 
 def notes(name: str, lines: Sequence[Line]) -> list[str]:
+    table = TABLES[name]
     own_lines = [line for line in lines if line.cell and line.cell.method.name == METHOD]
     return [
         "Mean ± standard deviation over runs. Published: Reizinger et al. (2023). Recomputed: our "
         "metrics on the authors' logged runs. Measured: runs of causalboard. † marks a figure "
         f"that differs from the paper's by over {verdicts.ROUNDING}, and, if it is measured, by "
         "two standard errors more.",
-        *TABLES[name].notes,
-        *([_OUR_TESTS] if any("acc_hsic" in line.texts for line in own_lines) else []),
+        *table.notes,
+        *_shared_matrices(table),
+        *([_OUR_TESTS] if own_lines and "acc_hsic" in table.columns else []),
         *_empty_cells(name, lines),
         *_commands(name, _by_method(lines)),
+    ]
+
+
+def _shared_matrices(table: Table) -> list[str]:
+    if not table.matrices:
+        return []
+    return [
+        f"The paper's {table.seeds} runs a cell share {table.matrices} weight matrices, which "
+        f"decide most of a score, so its standard errors are those of {table.matrices} runs. Each "
+        "measured run draws a matrix of its own."
     ]
 
 
@@ -144,7 +157,7 @@ def _empty_cells(name: str, lines: Sequence[Line]) -> list[str]:
     if "acc_hsic" in empty:
         notes.append("A measured Acc (HSIC) is empty where the method makes no HSIC tests.")
     if empty - {"acc_hsic"}:
-        notes.append("Another measured figure is empty where no run gave an order or an answer.")
+        notes.append("A measured figure is empty where no run gave an order or an answer.")
     return notes
 
 

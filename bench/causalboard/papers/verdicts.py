@@ -21,7 +21,7 @@ class Comparison:
 
     @property
     def differs(self) -> bool:
-        return abs(self.ours - self.theirs) > ROUNDING + self.noise
+        return round(abs(self.ours - self.theirs), 9) > ROUNDING + self.noise
 
     @property
     def is_better(self) -> bool:

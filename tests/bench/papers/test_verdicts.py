@@ -1,11 +1,20 @@
 import re
 import shlex
+from dataclasses import replace
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from causalboard.core.errors import InputError
-from causalboard.papers import gplvm, jacobian, jacobian_grids, jacobian_verdicts, reproduction
+from causalboard.papers import (
+    gplvm,
+    jacobian,
+    jacobian_grids,
+    jacobian_lines,
+    jacobian_verdicts,
+    reproduction,
+)
 from causalboard.papers.verdicts import Comparison, of_measured
 from causalboard.reporting.grids import RENDERERS
 from causalboard_methods.views.jacobian import paper, unmixing
@@ -58,6 +67,34 @@ def test_a_lower_shd_is_better_and_noise_is_level():
     assert of_measured(comparisons).endswith(
         "1 are level with the paper's, 1 better and 1 worse: mcc (0.100 against 0.300)."
     )
+
+
+def test_a_gap_of_exactly_the_rounding_is_level():
+    assert not Comparison("acc", 1.0, 0.998).differs
+
+
+@pytest.mark.parametrize(("mcc", "differs"), [(0.999, False), (0.6, True)])
+def test_the_papers_runs_on_one_matrix_count_once(monkeypatch, mcc, differs):
+    # Printed: 0.852 ± 0.251, which is two standard errors of 0.22 over five matrices.
+    monkeypatch.setattr(jacobian_lines, "measured_values", lambda *_: {"mcc": np.full(30, mcc)})
+    cell = SimpleNamespace(method=SimpleNamespace(label="m"), tasks=range(30), failed=0)
+    (found,) = jacobian_lines.measured_line("jacobian-1", "linear d=10", cell).comparisons
+    assert found.differs == differs
+
+
+def test_a_long_table_compiles_with_every_row_on_a_page(tmp_path, compiled):
+    (grid,) = jacobian_grids.grids("jacobian-1", [])
+    added = [["", f"measured: jacobian-nlica[preset=paper] {n}", *["0.9"] * 6] for n in range(4)]
+    rows = [one for row in grid.rows for one in [row, *(added if row[0] else [])]]
+    long = replace(grid, rows=rows, verdict=[*grid.verdict] * 6)
+    (tmp_path / "paper.tex").write_text(
+        "\\documentclass{article}\\usepackage{booktabs}\\begin{document}\n"
+        + RENDERERS["latex"](long)
+        + "\\end{document}\n"
+    )
+    log, text = compiled(tmp_path / "paper.tex")
+    assert "too large" not in log
+    assert text.count("preset=paper") == 32
 
 
 def test_a_bad_method_is_called_worse(here, command):
