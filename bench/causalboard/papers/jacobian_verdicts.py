@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from statistics import fmean
 
 from causalboard.core.records import MethodRecord
 from causalboard.papers import verdicts
@@ -80,10 +81,14 @@ def _comparisons(lines: Sequence[Line], source: str) -> list[Comparison]:
     return [one for line in lines if line.source == source for one in line.comparisons]
 
 
+def _in_column(comparisons: Sequence[Comparison], column: str) -> list[Comparison]:
+    return [one for one in comparisons if one.place.endswith(f", {HEADINGS[column]}")]
+
+
 def _of_our_run(comparisons: Sequence[Comparison]) -> list[str]:
     if not comparisons:
         return []
-    shares = [one for one in comparisons if one.place.endswith(f", {HEADINGS['pi']}")]
+    shares = _in_column(comparisons, "pi")
     others = [one for one in comparisons if one not in shares]
     furthest = max(others, key=lambda one: abs(one.ours - one.theirs))
     return [
@@ -98,9 +103,11 @@ def _of_method(table: Table, lines: Sequence[Line]) -> str:
     cells = [line.cell for line in lines if line.cell]
     method = cells[0].method
     sizes = " or ".join(f"{rows:,}" for rows in sorted({cell.problems[0].rows for cell in cells}))
+    comparisons = [one for line in lines for one in line.comparisons]
     sentences = [
         f"Measured: {method.label}, on {sizes} paired samples, {_departure(method)}.",
-        verdicts.of_measured([one for line in lines for one in line.comparisons]),
+        verdicts.of_measured(comparisons),
+        *_mean_mcc(comparisons),
     ]
     if (fewest := min(len(cell.tasks) for cell in cells)) < table.seeds:
         sentences.append(f"It has as few as {fewest} of the paper's {table.seeds} runs a cell.")
@@ -109,6 +116,17 @@ def _of_method(table: Table, lines: Sequence[Line]) -> str:
     if absent := len(table.rows) - len(cells):
         sentences.append(f"It was not run on {absent} of the {len(table.rows)} kinds of data.")
     return " ".join(sentences)
+
+
+def _mean_mcc(comparisons: Sequence[Comparison]) -> list[str]:
+    """A gap that every row shares can be level in each of them."""
+    mccs = _in_column(comparisons, "mcc")
+    if len(mccs) < 2:
+        return []
+    return [
+        f"Over {len(mccs)} kinds of data its mean MCC is {fmean(one.ours for one in mccs):.3f}, "
+        f"and the paper's {fmean(one.theirs for one in mccs):.3f}."
+    ]
 
 
 def _departure(method: MethodRecord) -> str:

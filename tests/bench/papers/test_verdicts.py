@@ -82,6 +82,22 @@ def test_the_papers_runs_on_one_matrix_count_once(monkeypatch, mcc, differs):
     assert found.differs == differs
 
 
+def test_a_gap_that_is_level_in_every_row_shows_in_the_mean(monkeypatch):
+    # Printed: 0.834 ± 0.238 and 0.852 ± 0.251.
+    monkeypatch.setattr(jacobian_lines, "measured_values", lambda *_: {"mcc": np.full(3, 0.6)})
+    cell = SimpleNamespace(
+        method=SimpleNamespace(label="m", name="m", origin="m.py"),
+        problems=[SimpleNamespace(rows=100)],
+        tasks=range(3),
+        failed=0,
+    )
+    rows = ("linear d=8", "linear d=10")
+    lines = [jacobian_lines.measured_line("jacobian-1", row, cell) for row in rows]
+    verdict = " ".join(jacobian_verdicts.verdict(jacobian.TABLES["jacobian-1"], lines))
+    assert "2 are level with the paper's" in verdict
+    assert "its mean MCC is 0.600, and the paper's 0.843." in verdict
+
+
 def test_a_long_table_compiles_with_every_row_on_a_page(tmp_path, compiled):
     (grid,) = jacobian_grids.grids("jacobian-1", [])
     added = [["", f"measured: jacobian-nlica[preset=paper] {n}", *["0.9"] * 6] for n in range(4)]
