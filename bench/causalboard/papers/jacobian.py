@@ -110,6 +110,8 @@ TABLES = {
             "set to 0). That truth is the inverse of the absolute mixing, so it also has a few "
             "false edges of any size. Those stay in and lower the authors' Acc, so a measured "
             "lead of a few hundredths is no evidence.",
+            "Most cells of a sparse graph are empty, so a failed fit still has a high Acc, and a "
+            "graph with no edges can beat it. Read both kinds of Acc beside the MCC.",
         ],
     ),
     "jacobian-8": Table(

@@ -70,6 +70,7 @@ def _papers_figures(name: str, row: str) -> dict[str, dict]:
 def measured_line(name: str, row: str, cell: Cell) -> Line:
     table = TABLES[name]
     papers = _papers_figures(name, row)
+    logged = figures("recomputed").get((name, row), {})  # has the spreads that the print omits
     draws = table.matrices or table.seeds  # runs on one matrix score nearly alike
     texts, comparisons = {}, []
     for column, values in measured_values(table, cell).items():
@@ -78,8 +79,10 @@ def measured_line(name: str, row: str, cell: Cell) -> Line:
         texts[column] = _text(column, values.mean(), values.std() if len(values) > 1 else "")
         if figure := papers.get(column):
             theirs = float(figure["value"])
-            their_sd = (theirs * (1 - theirs)) ** 0.5 if column == "pi" else figure["sd"] or 0
-            sd = values.std()
+            their_sd = figure["sd"] or logged.get(column, {}).get("sd") or 0
+            if column == "pi":
+                their_sd = (theirs * (1 - theirs)) ** 0.5
+            sd = values.std(ddof=1) if len(values) > 1 else 0
             if len(values) < min(table.seeds, RUNS_FOR_A_SPREAD):
                 sd = max(sd, float(their_sd))
             comparison = Comparison(

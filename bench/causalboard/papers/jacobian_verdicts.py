@@ -107,7 +107,10 @@ def _of_method(table: Table, lines: Sequence[Line]) -> str:
     sentences = [
         f"Measured: {method.label}, on {sizes} paired samples, {_departure(method)}.",
         verdicts.of_measured(comparisons),
-        *_mean_mcc(comparisons),
+        *_leads_in_tests(comparisons),
+        *_mean_of(comparisons, "mcc"),
+        *_mean_of(comparisons, "pi"),
+        *_left_out(comparisons),
     ]
     if (fewest := min(len(cell.tasks) for cell in cells)) < table.seeds:
         sentences.append(f"It has as few as {fewest} of the paper's {table.seeds} runs a cell.")
@@ -118,14 +121,31 @@ def _of_method(table: Table, lines: Sequence[Line]) -> str:
     return " ".join(sentences)
 
 
-def _mean_mcc(comparisons: Sequence[Comparison]) -> list[str]:
+def _leads_in_tests(comparisons: Sequence[Comparison]) -> list[str]:
+    leads = sum(one.is_better for one in _in_column(comparisons, "acc_hsic"))
+    if not leads:
+        return []
+    return [f"Acc (HSIC), where our test is not the authors', gives {leads} of the better ones."]
+
+
+def _mean_of(comparisons: Sequence[Comparison], column: str) -> list[str]:
     """A gap that every row shares can be level in each of them."""
-    mccs = _in_column(comparisons, "mcc")
-    if len(mccs) < 2:
+    held = _in_column(comparisons, column)
+    if len(held) < 2:
+        return []
+    ours, theirs = fmean(one.ours for one in held), fmean(one.theirs for one in held)
+    return [
+        f"Over {len(held)} kinds of data its mean {HEADINGS[column]} is {ours:.3f}, "
+        f"and the paper's {theirs:.3f}."
+    ]
+
+
+def _left_out(comparisons: Sequence[Comparison]) -> list[str]:
+    if all(one.ours == 1 for one in _in_column(comparisons, "pi")):
         return []
     return [
-        f"Over {len(mccs)} kinds of data its mean MCC is {fmean(one.ours for one in mccs):.3f}, "
-        f"and the paper's {fmean(one.theirs for one in mccs):.3f}."
+        "Its Acc, Acc_π and SHD leave out the runs that gave no permutation, so they rest on "
+        "π times the runs shown."
     ]
 
 

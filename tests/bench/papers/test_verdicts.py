@@ -82,20 +82,45 @@ def test_the_papers_runs_on_one_matrix_count_once(monkeypatch, mcc, differs):
     assert found.differs == differs
 
 
-def test_a_gap_that_is_level_in_every_row_shows_in_the_mean(monkeypatch):
-    # Printed: 0.834 ± 0.238 and 0.852 ± 0.251.
-    monkeypatch.setattr(jacobian_lines, "measured_values", lambda *_: {"mcc": np.full(3, 0.6)})
+def verdict_of_three_runs(monkeypatch, name, rows, **columns):
+    values = {column: np.array(runs) for column, runs in columns.items()}
+    monkeypatch.setattr(jacobian_lines, "measured_values", lambda *_: values)
     cell = SimpleNamespace(
         method=SimpleNamespace(label="m", name="m", origin="m.py"),
         problems=[SimpleNamespace(rows=100)],
         tasks=range(3),
         failed=0,
     )
-    rows = ("linear d=8", "linear d=10")
-    lines = [jacobian_lines.measured_line("jacobian-1", row, cell) for row in rows]
-    verdict = " ".join(jacobian_verdicts.verdict(jacobian.TABLES["jacobian-1"], lines))
-    assert "2 are level with the paper's" in verdict
+    lines = [jacobian_lines.measured_line(name, row, cell) for row in rows]
+    return " ".join(jacobian_verdicts.verdict(jacobian.TABLES[name], lines))
+
+
+def test_a_gap_that_is_level_in_every_row_shows_in_the_mean(monkeypatch):
+    # Printed: MCC 0.834 ± 0.238 and 0.852 ± 0.251; π 0.414 and 0.233.
+    rows = ["linear d=8", "linear d=10"]
+    verdict = verdict_of_three_runs(monkeypatch, "jacobian-1", rows, mcc=[0.6] * 3, pi=[0] * 3)
+    assert "4 are level with the paper's" in verdict
     assert "its mean MCC is 0.600, and the paper's 0.843." in verdict
+    assert "its mean π is 0.000" in verdict
+    assert "leave out the runs that gave no permutation" in verdict
+
+
+def test_few_runs_have_the_standard_error_of_a_sample(monkeypatch):
+    # A gap of 0.1 is within 2 * 0.1 / sqrt(3), and beyond it with the population's 0.082.
+    verdict = verdict_of_three_runs(monkeypatch, "jacobian-1", ["linear d=3"], mcc=[0.8, 0.9, 1])
+    assert "1 are level with the paper's" in verdict
+
+
+def test_a_spread_that_is_not_printed_comes_from_the_logs(monkeypatch):
+    # Printed: 0.863 alone. Logged: a spread of 0.080.
+    rows = ["nonlinear d=5"]
+    verdict = verdict_of_three_runs(monkeypatch, "jacobian-8", rows, acc_hsic=[0.8] * 3)
+    assert "1 are level with the paper's" in verdict
+
+
+def test_a_lead_by_another_independence_test_is_named(monkeypatch):
+    verdict = verdict_of_three_runs(monkeypatch, "jacobian-8", ["linear d=3"], acc_hsic=[1] * 3)
+    assert "our test is not the authors', gives 1 of the better ones" in verdict
 
 
 def test_a_long_table_compiles_with_every_row_on_a_page(tmp_path, compiled):
