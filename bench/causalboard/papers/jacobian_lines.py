@@ -58,19 +58,19 @@ def shipped_lines(name: str, row: str) -> list[Line]:
 
 
 def _papers_figures(name: str, row: str) -> dict[str, dict]:
-    """The logs stand in for a print that is illegible, or that counts round-off as edges."""
+    """The logs stand in for a print that is illegible, omits a spread or counts round-off."""
     recomputed, printed = figures("recomputed"), figures("printed")
-    return (
-        recomputed.get((name, row), {})
-        | printed.get((name, row), {})
-        | recomputed.get((name, row + EXACT), {})
-    )
+    logged = recomputed.get((name, row), {})
+    chosen = logged | printed.get((name, row), {}) | recomputed.get((name, row + EXACT), {})
+    return {
+        column: figure | {"sd": figure["sd"] or logged.get(column, figure)["sd"]}
+        for column, figure in chosen.items()
+    }
 
 
 def measured_line(name: str, row: str, cell: Cell) -> Line:
     table = TABLES[name]
     papers = _papers_figures(name, row)
-    logged = figures("recomputed").get((name, row), {})  # has the spreads that the print omits
     draws = table.matrices or table.seeds  # runs on one matrix score nearly alike
     texts, comparisons = {}, []
     for column, values in measured_values(table, cell).items():
@@ -79,9 +79,7 @@ def measured_line(name: str, row: str, cell: Cell) -> Line:
         texts[column] = _text(column, values.mean(), values.std() if len(values) > 1 else "")
         if figure := papers.get(column):
             theirs = float(figure["value"])
-            their_sd = figure["sd"] or logged.get(column, {}).get("sd") or 0
-            if column == "pi":
-                their_sd = (theirs * (1 - theirs)) ** 0.5
+            their_sd = (theirs * (1 - theirs)) ** 0.5 if column == "pi" else figure["sd"] or 0
             sd = values.std(ddof=1) if len(values) > 1 else 0
             if len(values) < min(table.seeds, RUNS_FOR_A_SPREAD):
                 sd = max(sd, float(their_sd))
