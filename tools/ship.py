@@ -32,7 +32,6 @@ from causalboard.registry.methods import find_method
 from causalboard.scoring import field
 from causalboard.scoring.cells import Cell
 from causalboard.scoring.marking import marks_of
-from causalboard.scoring.marks import Kind
 from causalboard.scoring.measures import Measure, measure
 from causalboard.scoring.on_tracks import on_track
 from causalboard.scoring.standings import Standing, Standings
@@ -177,12 +176,11 @@ def _row(row: Standing) -> dict[str, Any]:
 def unmeasured(standings: Standings) -> list[str]:
     """The members of a track's field that could run on it, and have not run all its tasks."""
     assert standings.track
-    present = {row.method.label for row in standings.rows if not row.has(Kind.INCOMPLETE)}
     members = (find_method(name).record for name in standings.track.methods)
     return [
         member.label
         for member in members
-        if member.label not in present
+        if member.label not in standings.complete
         if not any(inputs.obstacle(member, dataset) for dataset in standings.datasets)
     ]
 

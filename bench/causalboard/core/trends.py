@@ -11,10 +11,11 @@ import numpy as np
 from scipy.fft import next_fast_len, rfft
 from scipy.optimize import minimize_scalar
 from scipy.signal import lfilter
-from scipy.special import fdtrc, gammaincc
+from scipy.special import fdtrc
 from scipy.stats import linregress
 
 from causalboard.core.problems import Matrix, Vector
+from causalboard.core.tails import gamma_tail
 
 _OWN_LAGS = 4
 _MOST_DEGREE = 5
@@ -59,6 +60,12 @@ def steps_within(units: Vector) -> Vector:
     return rows - np.maximum.accumulate(np.where(np.r_[True, units[1:] != units[:-1]], rows, 0))
 
 
+def unit_means(table: Matrix, units: Vector) -> Matrix:
+    """In each row, the means of its unit's rows."""
+    sums = np.column_stack([np.bincount(units, column) for column in table.T])
+    return np.asarray(sums[units] / np.bincount(units)[units, None])
+
+
 def without_baselines(samples: Matrix, found: list[Baseline]) -> Matrix:
     rest = samples - np.column_stack([one.values for one in found])
     for column, one in zip(rest.T, found, strict=True):
@@ -85,7 +92,8 @@ def baseline(column: Vector, units: Vector, steps: Vector) -> Baseline:
     fits = _Fits((column - column.mean()) / scale, units, steps)
     if len(fits.rows) < _FEWEST_WINDOWS:
         return Baseline(values=nothing)
-    fits.allow_lines_if_they_differ()
+    own_weights, may_have_levels = _lines_that_differ(fits)
+    fits = fits.with_own_weights(own_weights)
     terms: list[_Term] = []
     while len(terms) < _MOST_TERMS:
         tried = [terms, *([*terms, one] for one in _candidates(fits, terms))]
@@ -95,15 +103,15 @@ def baseline(column: Vector, units: Vector, steps: Vector) -> Baseline:
     degree = int(fits.losses(terms).argmin())
     if fits.variances(terms)[degree] < _EXACT * fits.column.var():
         return Baseline(values=nothing, is_noiseless=True)
-    if not (terms or degree or fits.own_weights):
-        return Baseline(values=nothing, may_have_levels=fits.may_have_levels)
+    if not (terms or degree or own_weights):
+        return Baseline(values=nothing, may_have_levels=may_have_levels)
     rest = fits.rest(terms, degree)
     return Baseline(
         values=scale * (fits.column - rest),
         spreads=fits.spreads(rest),
-        own_weights=fits.own_weights,
-        may_have_levels=fits.may_have_levels and not fits.own_weights,
-        degree=max(degree, fits.own_weights - 1),
+        own_weights=own_weights,
+        may_have_levels=may_have_levels and not own_weights,
+        degree=max(degree, own_weights - 1),
         periods=tuple(one.period for one in terms if one.period),
         shifts=tuple(one.shift for one in terms if one.shift),
     )
@@ -112,56 +120,37 @@ def baseline(column: Vector, units: Vector, steps: Vector) -> Baseline:
 class _Fits:
     """Regressions of a column on its own past, on terms of time, and on trends of each degree."""
 
-    def __init__(self, column: Vector, units: Vector, steps: Vector) -> None:
+    def __init__(self, column: Vector, units: Vector, steps: Vector, own_weights: int = 0) -> None:
         self.column, self.units, self.steps = column, units, steps
-        self.own_weights = 0  # that each unit has
-        self.may_have_levels = False
+        self.own_weights = own_weights  # that each unit has
         breaks = np.r_[True, (np.diff(units) != 0) | (np.diff(steps) != 1)]
         since_break = steps_within(breaks.cumsum())
-        lags = int(np.clip(np.median(since_break) // 3, 1, _OWN_LAGS))
-        self.rows = np.flatnonzero(since_break >= lags)
-        self._lagged = self.rows[:, None] - 1 - np.arange(lags)
+        self.lags = int(np.clip(np.median(since_break) // 3, 1, _OWN_LAGS))
+        self.rows = np.flatnonzero(since_break >= self.lags)
+        self._lagged = self.rows[:, None] - 1 - np.arange(self.lags)
         self._past = column[self._lagged]
         legendre = np.polynomial.legendre.legvander(2 * steps / steps.max() - 1, _MOST_DEGREE)
         self._powers = legendre[:, 1:]
 
-    def allow_lines_if_they_differ(self) -> None:
-        """A level for each unit, or a level and a slope. A needless level costs little unless the
-        units are short, and a missed one joins the columns that share it."""
-        added, chosen = len(np.unique(self.units[self.rows])) - 1, 0
-        for own in (1, 2) if added else ():
-            freedom = len(self.rows) - own * added - self._past.shape[1] - 2
-            if freedom <= max(_FEWEST_WINDOWS, own * added):
-                break
-            more, gain = (own - chosen) * added, self._gain(chosen, own)
-            ratio = gain * freedom / more
-            if ratio < _LEAST_RATIO or fdtrc(more, freedom, ratio) > _UNITS_DIFFER:
-                continue
-            is_harmless = _bias(self.units, own) < _HARMLESS_BIAS
-            if is_harmless or self._chance_of(gain, chosen, own) < _UNITS_DIFFER:
-                chosen = own
-            else:
-                self.may_have_levels = not chosen
-        self.own_weights = chosen
+    def with_own_weights(self, own_weights: int) -> "_Fits":
+        return _Fits(self.column, self.units, self.steps, own_weights)
 
-    def _gain(self, fewer: int, more: int) -> float:
+    def gain_of(self, own_weights: int) -> float:
         """What more weights for each unit explain, over what they leave."""
-        self.own_weights = fewer
-        before = self.variances([])[1]
-        self.own_weights = more
-        return float(before / self.variances([])[1] - 1)
+        after = self.with_own_weights(own_weights).variances([])[1]
+        return float(self.variances([])[1] / after - 1)
 
-    def _chance_of(self, gain: float, fewer: int, more: int) -> float:
+    def chance_of(self, gain: float, own_weights: int) -> float:
         """In short units, a memory alone passes the F-test. So the gain is set against that
         of columns drawn with this one's memory."""
-        self.own_weights = fewer
         table = self._centred(np.c_[self._past, self.column[self.rows]], self.rows)
         roots = np.roots(np.r_[1, -np.linalg.lstsq(table[:, :-1], table[:, -1])[0]])
         memory = np.poly(roots / np.maximum(np.abs(roots), 1)).real
         shocks = np.random.default_rng(0).normal(size=(_DRAWS, len(self.column)))
-        drawn = (_Fits(one, self.units, self.steps) for one in lfilter([1], memory, shocks))
-        gains = np.array([one._gain(fewer, more) for one in drawn])
-        return float(gammaincc(gains.mean() ** 2 / gains.var(), gain * gains.mean() / gains.var()))
+        columns = lfilter([1], memory, shocks)
+        drawn = (_Fits(one, self.units, self.steps, self.own_weights) for one in columns)
+        gains = np.array([one.gain_of(own_weights) for one in drawn])
+        return gamma_tail(gain, gains.mean(), gains.var())
 
     def variances(self, terms: list[_Term]) -> Vector:
         """Of the residuals, by the trend's degree."""
@@ -173,7 +162,7 @@ class _Fits:
     def losses(self, terms: list[_Term]) -> Vector:
         """In nats with the costs, by the trend's degree."""
         rows = len(self.rows)
-        weights = self._past.shape[1] + sum(one.features.shape[1] for one in terms)
+        weights = self.lags + sum(one.features.shape[1] for one in terms)
         if 2 * (weights + _MOST_DEGREE) > rows:
             return np.full(_MOST_DEGREE + 1, np.inf)
         costs = sum(one.cost for one in terms) + np.arange(_MOST_DEGREE + 1)
@@ -202,16 +191,37 @@ class _Fits:
         if not self.own_weights:
             return table - table.mean(axis=0)
         units = self.units[rows]
-
-        def sums(values: Matrix) -> Matrix:
-            return np.column_stack([np.bincount(units, column) for column in values.T])[units]
-
         table = np.c_[table, self.steps[rows]]
-        table -= sums(table) / np.bincount(units)[units, None]
+        table -= unit_means(table, units)
         table, times = table[:, :-1], table[:, -1:]
         if self.own_weights == 2:
-            table -= times * sums(times * table) / np.maximum(sums(times**2), 0.5)
+            spreads = unit_means(times**2, units)  # 0 in a unit of one row
+            table -= times * unit_means(times * table, units) / np.maximum(spreads, _EXACT)
         return table
+
+
+def _lines_that_differ(fits: _Fits) -> tuple[int, bool]:
+    """The weights that each unit needs, and whether levels were left in doubt.
+
+    A needless level costs little unless the units are short, and a missed one joins the columns
+    that share it.
+    """
+    added = len(np.unique(fits.units[fits.rows])) - 1
+    may_have_levels = False
+    for own in (1, 2) if added else ():
+        freedom = len(fits.rows) - own * added - fits.lags - 2
+        if freedom <= max(_FEWEST_WINDOWS, own * added):
+            break
+        more, gain = (own - fits.own_weights) * added, fits.gain_of(own)
+        ratio = gain * freedom / more
+        if ratio < _LEAST_RATIO or fdtrc(more, freedom, ratio) > _UNITS_DIFFER:
+            continue
+        is_harmless = _bias(fits.units, own) < _HARMLESS_BIAS
+        if is_harmless or fits.chance_of(gain, own) < _UNITS_DIFFER:
+            fits = fits.with_own_weights(own)
+        else:
+            may_have_levels = not fits.own_weights
+    return fits.own_weights, may_have_levels
 
 
 def _candidates(fits: _Fits, terms: list[_Term]) -> Iterator[_Term]:

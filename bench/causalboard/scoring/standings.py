@@ -94,6 +94,11 @@ class Standings:
         return {row.method.label: row for row in self.rows}
 
     @cached_property
+    def complete(self) -> set[str]:
+        """The labels of the rows that lack no task."""
+        return {row.method.label for row in self.rows if not row.has(Kind.INCOMPLETE)}
+
+    @cached_property
     def places(self) -> list[Place]:
         return [row.place for row in self.rows if row.place]
 

@@ -7,7 +7,6 @@ from enum import StrEnum
 from causalboard.metrics import registered
 from causalboard.reporting import wording
 from causalboard.reporting.words import number, title
-from causalboard.scoring.marks import Kind
 from causalboard.scoring.standings import Standing, Standings
 from causalboard.site import evidence
 
@@ -81,8 +80,7 @@ def summary(standings: Standings) -> list[str]:
 
 def on_missing_rivals(standings: Standings) -> list[str]:
     members = standings.track.unmeasured if standings.track else []
-    present = {row.method.label for row in standings.rows if not row.has(Kind.INCOMPLETE)}
-    if not (missing := [label for label in members if label not in present]):
+    if not (missing := [label for label in members if label not in standings.complete]):
         return []
     return [f"Of its field, {_some(missing)} must still run, so ranks may move."]
 

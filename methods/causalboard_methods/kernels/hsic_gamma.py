@@ -5,9 +5,9 @@ Its widths and its gamma approximation are kept. The kernel matrices are held as
 
 import numpy as np
 from causallearn.search.FCMBased.lingam.hsic import get_kernel_width
-from scipy.special import gammaincc
 
 from causalboard.core.problems import Matrix
+from causalboard.core.tails import gamma_tail
 from causalboard_methods.kernels.low_rank import factor_of_points, product_squares
 
 _ERROR = 1e-9  # the mean error on a kernel matrix's diagonal
@@ -23,7 +23,7 @@ def hsic_gamma_p_value(first: Matrix, second: Matrix) -> float:
     squares = product_squares(left.astype(np.float32), right.astype(np.float32))
     mean_square = (squares - diagonal @ diagonal) / (n * (n - 1))
     variance = 2 * (n - 4) * (n - 5) / (n * (n - 1) * (n - 2) * (n - 3)) * mean_square
-    return float(gammaincc(mean**2 / variance, statistic * mean / (variance * n)))
+    return gamma_tail(statistic / n, mean, variance)
 
 
 def _kernel(points: Matrix) -> tuple[Matrix, float]:

@@ -67,9 +67,7 @@ class Track:
     without: list[str] = field(default_factory=list)  # unless its name or a tag is here
     also: list[str] = field(default_factory=list)  # more methods, or variants of them
     tuned: dict[str, str] = field(default_factory=dict)  # of those: on what a setting was chosen
-    unmeasured: list[str] = field(
-        default_factory=list
-    )  # of the field, those with no full shipped run
+    unmeasured: list[str] = field(default_factory=list)  # members with no full shipped run
     notes: list[str] = field(default_factory=list)
     beside: list[str] | None = None  # the metrics beside its own; on graphs, the skeleton's F1
     drawn_with: dict[str, str] = field(default_factory=dict)  # the releases that drew its problems

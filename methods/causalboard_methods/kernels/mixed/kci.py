@@ -8,9 +8,9 @@ from functools import lru_cache
 
 import numpy as np
 from scipy.linalg import solve_triangular
-from scipy.special import gammaincc
 
 from causalboard.core.problems import Matrix
+from causalboard.core.tails import gamma_tail
 from causalboard_methods.kernels.low_rank import factor_of_points, product_squares
 from causalboard_methods.kernels.mixed.p_values import Test, remembered
 from causalboard_methods.kernels.mixed.table import Table
@@ -94,20 +94,14 @@ def _marginal_p(of_x: Matrix, of_y: Matrix) -> float:
     rows = len(of_x)
     mean = _squares(of_x) * _squares(of_y) / rows
     variance = 2 * _squares(of_x.T @ of_x) * _squares(of_y.T @ of_y) / rows**2
-    return _gamma_tail(_squares(of_x.T @ of_y), mean, variance)
+    return gamma_tail(_squares(of_x.T @ of_y), mean, variance)
 
 
 def _conditional_p(of_x: Matrix, of_y: Matrix) -> float:
     """The null's mean is the trace of W, the kernels' entrywise product; its variance is 2 |W|²."""
     mean = float(np.square(of_x).sum(axis=1) @ np.square(of_y).sum(axis=1))
     variance = 2 * product_squares(of_x, of_y)
-    return _gamma_tail(_squares(of_x.T @ of_y), mean, variance)
-
-
-def _gamma_tail(statistic: float, mean: float, variance: float) -> float:
-    if variance <= 0:  # a column is constant on these rows
-        return 1.0
-    return float(gammaincc(mean**2 / variance, statistic * mean / variance))
+    return gamma_tail(_squares(of_x.T @ of_y), mean, variance)
 
 
 def _squares(matrix: Matrix) -> float:

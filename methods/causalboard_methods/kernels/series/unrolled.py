@@ -95,9 +95,8 @@ def _missed_changes(
 
 
 def _centred(series: Series) -> Series:
-    units = series.trajectories
-    sums = np.column_stack([np.bincount(units, column) for column in series.samples.T])
-    return replace(series, samples=series.samples - (sums / np.bincount(units)[:, None])[units])
+    levels = trends.unit_means(series.samples, series.trajectories)
+    return replace(series, samples=series.samples - levels)
 
 
 def _prepared(

@@ -22,9 +22,7 @@ def coincidences(table: Table, dag: Matrix, support: Matrix) -> Matrix:
     for child in np.flatnonzero(suspects.any(axis=0)):
         rows, parents = table.natural[child], np.flatnonzero(dag[:, child])
         target = table.straight[child, rows]
-        # A short table has no rows to spare for curves.
-        degree = int(np.clip(len(target) // (10 * len(parents)), 1, _DEGREE))
-        curves = polynomials(table.straight[parents], degree)[:, :, rows]
+        curves = _curves(table, parents, rows)
         with_all = _squared_residuals(target, curves)
         for parent in np.flatnonzero(suspects[:, child]):
             without = _squared_residuals(target, curves[:, parents != parent])
@@ -44,12 +42,9 @@ def support_where_seen(table: Table, dag: Matrix, penalty: float) -> Matrix:
         parents, target = np.flatnonzero(dag[:, child]), table.scores[child, rows]
         if not shows_its_mechanism(target):
             continue
-        degree = int(np.clip(len(target) // (10 * len(parents)), 1, _DEGREE))
-        curves = polynomials(table.straight[parents], degree)[:, :, rows]
-        others, own = (
-            curves[:, parents != parent].reshape(-1, len(target)),
-            curves[:, parents == parent],
-        )
+        curves = _curves(table, parents, rows)
+        others = curves[:, parents != parent].reshape(-1, len(target))
+        own, degree = curves[:, parents == parent], len(curves)
         left = np.array(
             [
                 _squared_residuals(target, np.vstack([others, own[:size, 0]])).mean() + 1e-12
@@ -59,6 +54,12 @@ def support_where_seen(table: Table, dag: Matrix, penalty: float) -> Matrix:
         gains = len(target) / 2 * np.log(left[0] / left[1:]) - _FEATURE_COST * np.arange(degree)
         support[parent, child] = gains.max() - table.edge_cost(penalty)
     return support
+
+
+def _curves(table: Table, parents: Vector, rows: Vector) -> Matrix:
+    """(degree, parent, row). A short table has no rows to spare for high degrees."""
+    degree = int(np.clip(rows.sum() // (10 * len(parents)), 1, _DEGREE))
+    return polynomials(table.straight[parents], degree)[:, :, rows]
 
 
 def _squared_residuals(target: Vector, curves: Matrix) -> Vector:

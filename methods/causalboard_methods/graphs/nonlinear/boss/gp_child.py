@@ -62,7 +62,7 @@ class Child:
         self._is_coarse = table.coarse[node] or ties.is_coarse(values)
         self._splits = _splits(values, table.levels[node] > 0)
         self._is_category = table.levels[node] > 0
-        is_few = 2 < self._intervals.levels <= _MOST_SPLITS + 1
+        is_few = 2 < self._intervals.levels <= _MOST_UNDECLARED_LEVELS
         self._marks = values == np.unique(values)[:, None] if is_few else None
         if not self._is_coarse:
             spread = ties.spread(values, rng)
