@@ -86,4 +86,4 @@ def _row(
     if cell.method.is_chance and cell.dataset.kind == "pair" and len(whole.tasks) == ran:
         marks.append(Kind.ONE_DRAW.mark())
     figures = figures_of([cell], metrics, rules)
-    return Standing(cells=[cell], figures=figures, marks=marks, suspicions=suspicions(whole))
+    return Standing(cells=[cell], figures=figures, marks=marks, suspicions=suspicions([whole]))

@@ -71,7 +71,7 @@ def _standing(
         marks.append(Kind.NO_CONFOUNDERS.mark())
     if method.id in flattered:
         marks.append(Kind.SWEPT.mark())
-    doubts = list(dict.fromkeys(one for cell in cells for one in suspicions(cell)))
+    doubts = suspicions(cells)
     row = Standing(cells=cells, figures={}, marks=list(dict.fromkeys(marks)), suspicions=doubts)
     bar = _other_data(cells, track, drawn) or _too_slow(cells, track) or _incomplete(row, track)
     if bar:

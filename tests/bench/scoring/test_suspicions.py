@@ -3,6 +3,8 @@ import pytest
 
 import causalboard
 from causalboard.runner.checks import doubts
+from causalboard.scoring.selection import group
+from causalboard.scoring.suspicions import suspicions
 
 DIRECTIONS = np.resize([1, -1], 10)
 CHAIN = np.eye(5, k=1, dtype=int)
@@ -31,6 +33,18 @@ def test_a_likely_slip_is_named(stored, tmp_path, truths, answers, message):
 def test_a_method_that_is_merely_weak_is_not(stored, tmp_path, truths, answers):
     stored(tmp_path, truths, {"mine": answers}, version=USERS)
     assert causalboard.table(tmp_path)["note"][0] == ""
+
+
+def test_a_rows_datasets_are_judged_together(stored, tmp_path):
+    def cell(dataset, answers):
+        stored(tmp_path / dataset, [CHAIN] * len(answers), {"mine": answers}, version=USERS)
+        results = causalboard.store.load(tmp_path / dataset)
+        (found,) = group(results, results.methods, results.datasets)
+        return found
+
+    backwards, forwards = cell("one", [CHAIN.T] * 3), cell("other", [CHAIN] * 6)
+    assert suspicions([backwards])
+    assert not suspicions([backwards, forwards])
 
 
 def test_tiny_weights_are_named(here):
