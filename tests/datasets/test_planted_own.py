@@ -40,6 +40,7 @@ def test_what_cannot_be_redrawn_is_left_out_and_said_once(here, caplog):
         (survey(rows=30), "has 30 complete rows, and planting needs 50"),
         (survey()[["age", "town"]], 'needs two columns of numbers.*Left out "town"'),
         (pd.DataFrame(default_rng(100).normal(size=(900, 3)), columns=[*"abc"]), "no graph can be"),
+        (pd.DataFrame(default_rng(100).normal(size=(60, 8))).add_prefix("x"), "24% of another"),
     ],
 )
 def test_a_table_that_bears_no_graph_is_refused_with_the_cause(here, table, message):

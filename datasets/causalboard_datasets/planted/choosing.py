@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from causalboard.core.problems import Matrix, Vector
 from causalboard.core.structure import to_cpdag
-from causalboard_datasets.planted.dependence import Dependence, matched
+from causalboard_datasets.planted.dependence import DEGREE, Dependence, matched
 from causalboard_datasets.planted.resampling import Parents, Resampler, uniform
 
 MOST_PARENTS = 3
@@ -20,17 +20,32 @@ _NEAR_COPY = 0.98  # a rank correlation, above which two columns' children canno
 _MOST_DRIFT = 0.1  # of a redrawn column from the real one, as a Kolmogorov distance
 _CANDIDATES = 4  # tried for each parent
 _TRIAL_ROWS = 3000
+_CHANCE = 0.05
 
 
-def choose(table: Matrix, rng: Generator, most_columns: int) -> dict[int, tuple[int, ...]]:
-    """Puts the columns in a random order, and gives each the earlier ones that predict it."""
+def choose(
+    table: Matrix, rng: Generator, most_columns: int, least_gain: float = WEAKEST_EDGE
+) -> dict[int, tuple[int, ...]]:
+    """Puts the columns in a random order, and gives each the earlier ones that predict it.
+
+    `least_gain` is the partial R² that a parent needs in the real table.
+    """
     resampler = Resampler(table)
     ranks = {column: margin.ranks for column, margin in enumerate(resampler.margins)}
     order = _without_copies(np.argsort(uniform(rng, (len(ranks),))), ranks)[:most_columns]
-    planting = _Planting(resampler, Dependence({column: ranks[column] for column in order}), rng)
+    real = Dependence({column: ranks[column] for column in order})
+    planting = _Planting(resampler, real, least_gain, rng)
     for column in order:
         planting.add(column)
     return planting.parents
+
+
+def gain_beyond_chance(rows: int, columns: int) -> float:
+    """A partial R² that few tables of independent columns hold, and at least `WEAKEST_EDGE`."""
+    from scipy.special import chdtri  # slow to import
+
+    level = _CHANCE / (columns * (columns - 1))
+    return max(WEAKEST_EDGE, float(1 - np.exp(-chdtri(DEGREE, level) / rows)))
 
 
 def _without_copies(order: Vector, ranks: Mapping[int, Vector]) -> list[int]:
@@ -45,10 +60,13 @@ def _without_copies(order: Vector, ranks: Mapping[int, Vector]) -> list[int]:
 class _Planting:
     """A growing graph, with a trial table that is drawn under it."""
 
-    def __init__(self, resampler: Resampler, real: Dependence, rng: Generator) -> None:
+    def __init__(
+        self, resampler: Resampler, real: Dependence, least_gain: float, rng: Generator
+    ) -> None:
         self.parents: dict[int, tuple[int, ...]] = {}
         self._trial: dict[int, Vector] = {}
         self._resampler, self._real, self._rng = resampler, real, rng
+        self._least_gain = least_gain
 
     def add(self, column: int) -> None:
         self.parents[column] = ()
@@ -67,7 +85,7 @@ class _Planting:
             if one not in (*own, column)
         }
         best = sorted(gains, key=lambda one: -gains[one])[:_CANDIDATES]
-        return [one for one in best if gains[one] >= WEAKEST_EDGE]
+        return [one for one in best if gains[one] >= self._least_gain]
 
     def _adopts(self, column: int, candidate: int) -> bool:
         own = (*self.parents[column], candidate)

@@ -7,7 +7,7 @@ import numpy as np
 
 from causalboard.core.problems import Vector
 
-_DEGREE = 3
+DEGREE = 3
 _RIDGE = 1e-9  # for terms that others already span
 
 
@@ -19,7 +19,7 @@ class Dependence:
         terms: dict[tuple[int, ...], Vector] = {}
         self._degrees = {}
         for column, own in scaled.items():
-            self._degrees[column] = min(_DEGREE, max(len(np.unique(own)) - 1, 1))
+            self._degrees[column] = min(DEGREE, max(len(np.unique(own)) - 1, 1))
             for power in range(1, self._degrees[column] + 1):
                 terms[(column,) * power] = own**power
         for first, second in combinations(sorted(scaled), 2):
@@ -66,7 +66,7 @@ def matched(first: Vector, second: Vector, given: Sequence[Vector]) -> float:
     contexts = [_scaled(one) for one in given]
 
     def share(target: Vector, source: Vector) -> float:
-        terms = np.column_stack([source**power for power in range(1, _DEGREE + 1)])
+        terms = np.column_stack([source**power for power in range(1, DEGREE + 1)])
         steps = terms - terms[partners]
         design = np.column_stack([steps, *(steps[:, 0] * context for context in contexts)])
         wanted = target - target[partners]

@@ -17,7 +17,7 @@ from causalboard.core.problems import Problem
 from causalboard.files.tables import with_reading_options
 from causalboard.files.tables.options import Reading, quoted
 from causalboard_datasets.collections.real_tables import RealTable
-from causalboard_datasets.planted.choosing import WEAKEST_EDGE, choose
+from causalboard_datasets.planted.choosing import choose, gain_beyond_chance
 from causalboard_datasets.planted.problems import CAVEAT, MOST_ROWS, redrawn
 from causalboard_datasets.planted.resampling import MOST_DONORS
 
@@ -30,6 +30,7 @@ _TRIES = 10
     "planted-own",
     made_by=US,
     bibtex=CAUSALBOARD,
+    version=2,
     nature="planted",
     caveats=CAVEAT,
     meanings={
@@ -55,13 +56,15 @@ def planted_own(
     status = path.stat()
     reading = Reading(**options, spelling="bracket")
     table = _donors(path, reading, (status.st_ino, status.st_mtime_ns, status.st_size))
+    least_gain = gain_beyond_chance(*table.values.shape)
     for _ in range(_TRIES):
-        parents = choose(table.values, rng, d)
+        parents = choose(table.values, rng, d, least_gain)
         if any(parents.values()):
             return redrawn(table, parents, n or len(table.values), rng, name="planted graph")
     raise InputError(
-        f"{file}: no graph can be planted, since no column explains {WEAKEST_EDGE:.0%} of another "
-        "without being nearly its copy."
+        f"{file}: no graph can be planted, since no column explains {least_gain:.0%} of another "
+        f"without being nearly its copy. In {len(table.values):,} rows, a weaker edge would be too "
+        "faint, or could be chance."
     )
 
 
