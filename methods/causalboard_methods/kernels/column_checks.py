@@ -66,3 +66,11 @@ def _name(indices: Vector) -> str:
     numbers = ", ".join(str(index + 1) for index in indices)
     plural = "s" if len(indices) > 1 else ""
     return f"column{plural} {numbers} (counting from 1)"
+
+
+def refuse_unchanged(first: Matrix, second: Matrix) -> None:
+    if (unchanged := np.flatnonzero((first == second).all(axis=0))).size:
+        raise InputError(
+            f"Column {unchanged[0] + 1} is the same in both views. The second view must be a new "
+            "observation in which every source has moved a little."
+        )

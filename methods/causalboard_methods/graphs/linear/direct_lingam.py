@@ -5,7 +5,7 @@ from causalboard.core.problems import Matrix, Prediction
 from causalboard_methods.kernels.causal_learn_graphs import lingam_prediction
 from causalboard_methods.kernels.column_checks import full_rank_standardised
 
-_BIBTEX = r"""
+BIBTEX = r"""
 @article{shimizu2011directlingam,
   author = {Shimizu, Shohei and Inazumi, Takanori and Sogawa, Yasuhiro and Hyv{\"a}rinen, Aapo and
     Kawahara, Yoshinobu and Washio, Takashi and Hoyer, Patrik O. and Bollen, Kenneth},
@@ -30,7 +30,7 @@ _BIBTEX = r"""
     imports="causalboard_methods.kernels.direct_order",
     backends=("causal-learn", "scikit-learn"),
     version=2,
-    bibtex=_BIBTEX,
+    bibtex=BIBTEX,
     assumes="Linear effects, noise that is not Gaussian, no hidden common cause and no cycle.",
     code="causal-learn's, with the slope of its residuals corrected.",
     departures="The order comes from pairwise likelihood ratios, in place of the kernel measure. "

@@ -7,7 +7,11 @@ from scipy import stats
 
 from causalboard.core.errors import InputError
 from causalboard.core.problems import Matrix
-from causalboard_methods.kernels.column_checks import refuse_constant, refuse_heaps
+from causalboard_methods.kernels.column_checks import (
+    refuse_constant,
+    refuse_heaps,
+    refuse_unchanged,
+)
 from causalboard_methods.views.jacobian.step_law import GAUSSIAN, LAPLACE
 
 ROWS_PER_COLUMN = 10
@@ -42,11 +46,7 @@ def usable(first: Matrix, second: Matrix) -> tuple[Matrix, Matrix]:
         raise InputError("The views hold missing or infinite values. Drop those rows from both.")
     refuse_constant(first)
     refuse_heaps(first)
-    if (unchanged := np.flatnonzero((first == second).all(axis=0))).size:
-        raise InputError(
-            f"Column {unchanged[0] + 1} is the same in both views. The second view must be a new "
-            "observation in which every source has moved a little."
-        )
+    refuse_unchanged(first, second)
     _refuse_unpaired(first[:DEPENDENCE_ROWS], second[:DEPENDENCE_ROWS])
     return first, second
 
