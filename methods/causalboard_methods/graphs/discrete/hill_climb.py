@@ -2,6 +2,7 @@
 
 from causalboard.core.declare import method
 from causalboard.core.problems import Matrix, Vector
+from causalboard_methods.kernels.caveats import PLAIN_BIC
 from causalboard_methods.kernels.mixed.declarations import (
     SCORES,
     SCORES_ACCEPT,
@@ -39,6 +40,7 @@ _BIBTEX = r"""
     assumes="No hidden common cause and no cycle. Effects between numbers are linear.",
     code="causalboard's own, with the defaults of bnlearn.",
     departures="It has no restarts.",
+    caveats=PLAIN_BIC,
     manual="discrete-methods",
     meanings={
         "penalty": "Multiplies the score's cost for each parameter. A higher one gives fewer "

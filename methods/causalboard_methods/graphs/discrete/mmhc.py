@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from causalboard.core.declare import method
 from causalboard.core.problems import Matrix, Vector
+from causalboard_methods.kernels.caveats import PLAIN_BIC
 from causalboard_methods.kernels.mixed.declarations import (
     SCORES,
     SCORES_ACCEPT,
@@ -47,6 +48,7 @@ _BIBTEX = r"""
     code="causalboard's own.",
     departures="It climbs the BIC with no tabu list, as bnlearn does, where the paper uses BDeu "
     "and has one.",
+    caveats=PLAIN_BIC,
     manual="discrete-methods",
     meanings={
         "alpha": "The level of each test. A lower one finds less dependence.",

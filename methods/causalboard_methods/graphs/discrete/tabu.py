@@ -6,6 +6,7 @@ from annotated_types import Ge
 
 from causalboard.core.declare import method
 from causalboard.core.problems import Matrix, Vector
+from causalboard_methods.kernels.caveats import PLAIN_BIC
 from causalboard_methods.kernels.mixed.declarations import (
     SCORES,
     SCORES_ACCEPT,
@@ -43,6 +44,7 @@ _BIBTEX = r"""
     bibtex=_BIBTEX,
     assumes="No hidden common cause and no cycle. Effects between numbers are linear.",
     code="causalboard's own, with the defaults of bnlearn.",
+    caveats=PLAIN_BIC,
     manual="discrete-methods",
     meanings={
         "penalty": "Multiplies the score's cost for each parameter. A higher one gives fewer "

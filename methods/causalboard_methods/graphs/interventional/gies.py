@@ -9,6 +9,7 @@ from causalboard.core.declare import method
 from causalboard.core.errors import InputError
 from causalboard.core.problems import Matrix
 from causalboard_methods.graphs.interventional.knobs import knobs
+from causalboard_methods.kernels.caveats import PLAIN_BIC
 from causalboard_methods.kernels.column_checks import full_rank_standardised
 from causalboard_methods.kernels.mixed.declarations import LINEAR_SCORE, PENALTY_MEANING
 from causalboard_methods.kernels.searches.constraints import constraints_of
@@ -46,6 +47,7 @@ _BIBTEX = r"""
     code="causalboard's own. Given the same score, the package gies finds the same graph.",
     departures="A column is fitted with one intercept over all regimes, where the package gies "
     "would centre each.",
+    caveats=PLAIN_BIC,
     manual="graph-methods",
     meanings={
         "penalty": PENALTY_MEANING,

@@ -9,6 +9,7 @@ from annotated_types import Ge, Gt
 
 from causalboard.core.declare import method
 from causalboard.core.problems import Matrix, Prediction
+from causalboard_methods.kernels.caveats import STANDARDISED_DATA
 from causalboard_methods.kernels.column_checks import refuse_constant
 
 _BIBTEX = r"""
@@ -36,8 +37,7 @@ _BIBTEX = r"""
     bibtex=_BIBTEX,
     assumes="Linear effects with noises of equal variance, no hidden common cause and no cycle.",
     code="The authors' package, dagma.",
-    caveats="It depends on the columns' units, and does far better on raw simulated data than on "
-    "the standardised data of the tracks.",
+    caveats=STANDARDISED_DATA,
     manual="graph-methods",
     meanings={
         "l1": "The weight of the penalty that keeps the graph sparse.",

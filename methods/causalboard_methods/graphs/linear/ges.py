@@ -4,6 +4,7 @@ import numpy as np
 
 from causalboard.core.declare import method
 from causalboard.core.problems import Matrix, Vector
+from causalboard_methods.kernels.caveats import PLAIN_BIC
 from causalboard_methods.kernels.column_checks import full_rank_standardised
 from causalboard_methods.kernels.mixed.declarations import (
     LINEAR_SCORE,
@@ -46,6 +47,7 @@ _BIBTEX = r"""
     assumes="No hidden common cause, no cycle, and no effects that cancel. Effects between "
     "numbers are linear.",
     code="causalboard's own. On complete tables of numbers it gives causal-learn's graph.",
+    caveats=PLAIN_BIC,
     manual="graph-methods",
     meanings={
         "penalty": PENALTY_MEANING,

@@ -7,6 +7,7 @@ from annotated_types import Ge, Gt
 
 from causalboard.core.declare import method
 from causalboard.core.problems import Matrix, Prediction
+from causalboard_methods.kernels.caveats import STANDARDISED_DATA
 from causalboard_methods.kernels.column_checks import refuse_constant
 from causalboard_methods.kernels.few_rows import with_same_covariance
 
@@ -43,8 +44,7 @@ _BIBTEX = r"""
     departures="gCastle measures cycles by a polynomial, in place of the matrix exponential. "
     "Each column's scale is changed very slightly, by seed, so that equal variances do not cancel "
     "an edge.",
-    caveats="It depends on the columns' units, and does far better on raw simulated data than on "
-    "the standardised data of the tracks.",
+    caveats=STANDARDISED_DATA,
     manual="graph-methods",
     meanings={
         "l1": "The weight of the penalty that keeps the graph sparse.",

@@ -7,6 +7,7 @@ from annotated_types import Ge, Gt, Lt
 
 from causalboard.core.declare import method
 from causalboard.core.problems import Matrix, Prediction, Vector
+from causalboard_methods.kernels.caveats import STANDARDISED_DATA
 from causalboard_methods.kernels.joint.declarations import PRUNING_MEANINGS, Pruning
 
 _BIBTEX = r"""
@@ -39,6 +40,7 @@ _BIBTEX = r"""
     code="causalboard's own.",
     departures="As in dodiscover, the mixed derivatives are estimated once, from all columns. The "
     "screen's level is that of the pruning, {cutoff}, where dodiscover has 0.05.",
+    caveats=STANDARDISED_DATA,
     manual="nonlinear-methods",
     meanings={
         "ridge": "The regularisation of the estimate of the log density's derivatives.",

@@ -7,6 +7,7 @@ from annotated_types import Ge, Gt
 
 from causalboard.core.declare import method
 from causalboard.core.problems import Matrix, Prediction
+from causalboard_methods.kernels.caveats import STANDARDISED_DATA
 from causalboard_methods.kernels.column_checks import refuse_constant
 
 _BIBTEX = r"""
@@ -38,6 +39,7 @@ _BIBTEX = r"""
     assumes="Nonlinear effects with added noises of equal variance, which standardising undoes. "
     "No hidden common cause and no cycle.",
     code="gCastle's.",
+    caveats=STANDARDISED_DATA,
     manual="nonlinear-methods",
     meanings={
         "l1": "The weight of the penalty that keeps the graph sparse.",

@@ -6,6 +6,7 @@ from annotated_types import Gt, Lt
 
 from causalboard.core.declare import method
 from causalboard.core.problems import Matrix, Prediction
+from causalboard_methods.kernels.caveats import STANDARDISED_DATA
 from causalboard_methods.kernels.joint.declarations import PRUNING_MEANINGS, Pruning
 
 _BIBTEX = r"""
@@ -32,6 +33,7 @@ _BIBTEX = r"""
     bibtex=_BIBTEX,
     assumes="Nonlinear effects with added Gaussian noise, no hidden common cause and no cycle.",
     code="causalboard's own.",
+    caveats=STANDARDISED_DATA,
     manual="nonlinear-methods",
     meanings={
         "ridge": "The regularisation of the estimate of the log density's derivatives.",

@@ -8,6 +8,7 @@ from causalboard.core.declare import method
 from causalboard.core.errors import InputError
 from causalboard.core.problems import Matrix
 from causalboard_methods.graphs.linear.exact.subsets import best_dag
+from causalboard_methods.kernels.caveats import PLAIN_BIC
 from causalboard_methods.kernels.column_checks import full_rank_standardised
 from causalboard_methods.kernels.searches.constraints import constraints_of
 from causalboard_methods.kernels.searches.orientation import known_class
@@ -39,8 +40,7 @@ _BIBTEX = r"""
     "column.",
     code="causalboard's own.",
     departures="It optimises the Gaussian BIC, in place of a score for categories.",
-    caveats="It has the plain BIC, where boss, grasp and flop double the penalty. Where it is "
-    "behind them, that is the cause, and not its search.",
+    caveats=PLAIN_BIC,
     manual="graph-methods",
     meanings={
         "penalty": "Multiplies the score's cost for each parameter. A higher one gives fewer "

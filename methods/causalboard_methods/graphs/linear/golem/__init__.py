@@ -8,6 +8,7 @@ from annotated_types import Ge, Gt
 from causalboard.core.declare import method
 from causalboard.core.problems import Matrix, Prediction
 from causalboard.core.structure import has_cycle
+from causalboard_methods.kernels.caveats import STANDARDISED_DATA
 from causalboard_methods.kernels.column_checks import full_rank_standardised
 
 _BIBTEX = r"""
@@ -33,8 +34,7 @@ _BIBTEX = r"""
     bibtex=_BIBTEX,
     assumes="Linear effects with Gaussian noise, no hidden common cause and no cycle.",
     code="causalboard's own, tested against gCastle's.",
-    caveats="It depends on the columns' units, and does far better on raw simulated data than on "
-    "the standardised data of the tracks.",
+    caveats=STANDARDISED_DATA,
     manual="graph-methods",
     meanings={
         "variances": "Whether all noises are taken to have one variance.",

@@ -7,6 +7,7 @@ from annotated_types import Ge, Gt
 
 from causalboard.core.declare import method
 from causalboard.core.problems import Matrix, Prediction
+from causalboard_methods.kernels.caveats import STANDARDISED_DATA
 from causalboard_methods.kernels.column_checks import refuse_constant
 
 HIDDEN_UNITS = 10
@@ -42,6 +43,7 @@ _BIBTEX = r"""
     "No hidden common cause and no cycle.",
     code="The authors' package, dagma, with a faster equal of its training loop.",
     departures="The hidden units are computed in single precision.",
+    caveats=STANDARDISED_DATA,
     manual="nonlinear-methods",
     meanings={
         "l1": "The weight of the penalty that keeps the graph sparse.",

@@ -6,6 +6,7 @@ from annotated_types import Gt, Lt
 
 from causalboard.core.declare import method
 from causalboard.core.problems import Matrix, Prediction
+from causalboard_methods.kernels.caveats import STANDARDISED_DATA
 from causalboard_methods.kernels.joint.declarations import PRUNING_MEANINGS, Pruning
 
 _BIBTEX = r"""
@@ -37,6 +38,7 @@ _BIBTEX = r"""
     "no cycle.",
     code="causalboard's own.",
     departures="gamma is {gamma}. dodiscover documents 0.1, and its code passes 0.01.",
+    caveats=STANDARDISED_DATA,
     manual="nonlinear-methods",
     meanings={
         "ridge": "The regularisation of the estimate of the log density's derivatives.",
