@@ -31,7 +31,8 @@ def caption(curves: Sequence[Curve]) -> str:
         "MCC against training steps. Lines are measured: the authors' network on their weight "
         f"matrices. Dots are recomputed: the ends of their logged runs, with batches of "
         f"{PAPER_BATCH:,}; the logs hold neither the course of a run nor its length. The band is "
-        "their range on the same matrix. A line that still rises below it may only lack steps."
+        "their range on the same matrix. MCC rises in jumps, so even a flat line below it may only "
+        "lack steps. The lines use a sample of the rows, and can end a little off the table's MCC."
     )
     return " ".join([opening, *map(_ending, curves)])
 
@@ -42,9 +43,9 @@ def _ending(curve: Curve) -> str:
         f"On {curve.row}, matrix {curve.matrix}, ours ends at {last:.3f} and theirs at "
         f"{min(logged):.3f} to {max(logged):.3f}"
     )
-    reaching = curve.steps[curve.mcc >= min(logged) - ROUNDING]
-    if curve.steps[-1] in reaching:
-        return f"{text}; it gets there by step {reaching[0]:,}."
+    last_below = curve.steps[curve.mcc < min(logged) - ROUNDING].max(initial=-1)
+    if (later := curve.steps[curve.steps > last_below]).size:
+        return f"{text}; from step {later[0]:,} on, it is no lower than their worst."
     span = round(_LAST_SHARE * curve.steps[-1])
     change = last - np.interp(curve.steps[-1] - span, curve.steps, curve.mcc)
     return f"{text}; its last {span:,} steps changed it by {change:+.3f}."

@@ -103,16 +103,18 @@ def _of_method(table: Table, lines: Sequence[Line]) -> str:
     sizes = " or ".join(f"{rows:,}" for rows in sorted({cell.problems[0].rows for cell in cells}))
     comparisons = [one for line in lines for one in line.comparisons]
     data, noun = f"{sizes} paired samples", "printed figures"
+    whose = "the authors'"
     if matrix := matrix_of(cells[0]):
         data += f" from the authors' matrix {matrix}"
         noun = "figures as recomputed for that matrix"
+        whose = "that recomputed from their logs"
     sentences = [
         f"Measured: {method.label}, on {data}, {_departure(method)}.",
         f"It {verdicts.of_measured(comparisons, table.size, noun)}.",
         *verdicts.shortfalls(comparisons),
         *_leads_in_tests(comparisons),
-        *_mean_of(comparisons, "mcc"),
-        *_mean_of(comparisons, "pi"),
+        *_mean_of(comparisons, "mcc", whose),
+        *_mean_of(comparisons, "pi", whose),
         *_left_out(comparisons),
     ]
     if (fewest := min(len(cell.tasks) for cell in cells)) < table.seeds:
@@ -129,7 +131,7 @@ def _leads_in_tests(comparisons: Sequence[Comparison]) -> list[str]:
     return [f"Acc (HSIC), where our test is not the authors', gives {leads} of those it beats."]
 
 
-def _mean_of(comparisons: Sequence[Comparison], column: str) -> list[str]:
+def _mean_of(comparisons: Sequence[Comparison], column: str, whose: str) -> list[str]:
     """A gap that every row shares can be too small to tell in each of them."""
     held = in_column(comparisons, column)
     if len(held) < 2:
@@ -137,7 +139,7 @@ def _mean_of(comparisons: Sequence[Comparison], column: str) -> list[str]:
     ours, theirs = fmean(one.ours for one in held), fmean(one.theirs for one in held)
     return [
         f"Over {len(held)} cells its mean {HEADINGS[column]} is {ours:.3f}, "
-        f"and the authors' {theirs:.3f}."
+        f"and {whose} {theirs:.3f}."
     ]
 
 

@@ -108,7 +108,8 @@ def test_a_run_on_a_matrix_stands_under_the_authors_runs_on_it(table_of):
 @pytest.mark.parametrize(
     ("mccs", "ending"),
     [
-        ([0.2, 0.95, 0.96], "it gets there by step 20,000."),
+        ([0.2, 0.95, 0.96], "from step 20,000 on, it is no lower than their worst."),
+        ([0.95, 0.9, 0.96], "from step 25,000 on, it is no lower than their worst."),
         ([0.2, 0.95, 0.85], "its last 5,000 steps changed it by -0.100."),
         ([0.2, 0.6, 0.7], "its last 5,000 steps changed it by +0.100."),
     ],
