@@ -9,7 +9,11 @@ from annotated_types import Ge
 from causalboard.core.declare import method
 from causalboard.core.problems import Matrix, Prediction
 from causalboard_methods.graphs.linear.direct_lingam import BIBTEX, direct_lingam
-from causalboard_methods.kernels.column_checks import refuse_constant, refuse_unchanged
+from causalboard_methods.kernels.column_checks import (
+    refuse_constant,
+    refuse_heaps,
+    refuse_unchanged,
+)
 
 
 @method(
@@ -38,6 +42,7 @@ def step_lingam(
     from scipy.stats import norm, rankdata
 
     refuse_constant(samples)
+    refuse_heaps(samples)  # tied values hide the steps
     refuse_unchanged(samples, second_view)
     both = np.vstack([samples, second_view])
     first, second = np.split(norm.ppf((rankdata(both, axis=0) - 0.5) / len(both)), 2)
