@@ -5,6 +5,7 @@ have one, so a part counts only if it adds to what the column's own past predict
 """
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -133,7 +134,9 @@ class _Fits:
         self._powers = legendre[:, 1:]
 
     def with_own_weights(self, own_weights: int) -> "_Fits":
-        return _Fits(self.column, self.units, self.steps, own_weights)
+        other = copy(self)  # the lags and powers do not depend on it
+        other.own_weights = own_weights
+        return other
 
     def gain_of(self, own_weights: int) -> float:
         """What more weights for each unit explain, over what they leave."""
