@@ -24,7 +24,7 @@ from causalboard_methods.kernels.column_checks import (
     tags="views",
     developed_on="scm-views",
     description="DirectLiNGAM on how each column's normal scores change between the two views.",
-    imports=("causalboard_methods.kernels.direct_order", "scipy.stats"),
+    imports=("causalboard_methods.kernels.direct_order", "causalboard_methods.kernels.ranks"),
     backends=("causal-learn", "scikit-learn"),
     bibtex=BIBTEX,
     assumes="Effects that are nearly linear in normal scores, and sources whose steps are "
@@ -39,13 +39,13 @@ def step_lingam(
     samples: Matrix, *, second_view: Matrix, threshold: Annotated[float, Ge(0)] = 0.2
 ) -> Prediction:
     """A linear model of the columns holds for their steps too, with the sources' steps as noise."""
-    from scipy.stats import norm, rankdata
+    from causalboard_methods.kernels.ranks import normal_quantiles
 
     refuse_constant(samples)
     refuse_heaps(samples)  # tied values hide the steps
     refuse_unchanged(samples, second_view)
     both = np.vstack([samples, second_view])
-    first, second = np.split(norm.ppf((rankdata(both, axis=0) - 0.5) / len(both)), 2)
+    first, second = np.split(np.apply_along_axis(normal_quantiles, 0, both), 2)
     found = direct_lingam(second - first)
     # The lasso alone keeps many faint edges wherever the model is not quite linear.
     return replace(found, adjacency=(np.asarray(found.edge_scores) > threshold).astype(np.int8))

@@ -4,9 +4,10 @@ import itertools
 from collections.abc import Iterator
 
 import numpy as np
-from scipy import ndimage, signal, special, stats
+from scipy import ndimage, signal, special
 
 from causalboard.core.problems import Vector
+from causalboard_methods.kernels.ranks import normal_quantiles
 from causalboard_methods.pairs.gplvm.model import (
     HIGHEST,
     LENGTH_W,
@@ -33,7 +34,8 @@ def without_latent(term: Term) -> Vector:
 
 
 def marginal_starts(term: Term, rng: np.random.Generator) -> Iterator[Vector]:
-    scores = _normal_scores(term.y)
+    # Tied rows share one score. Spreading them out would ask f to be exactly flat from the start.
+    scores = normal_quantiles(term.y)
     yield _start(scores, 1.0, share=0.1, kernel=(1.0, 1.0, 1.5))
     yield _start(scores, 1.0, share=0.003, kernel=(10.0, 1.0, 2.0))
     while True:
@@ -52,7 +54,7 @@ def conditional_starts(
     signs = _signs_between_pinches(x, residual)
 
     # Additive noise.
-    yield _start(_normal_scores(residual), spread, share=0.03, kernel=kernel)
+    yield _start(normal_quantiles(residual), spread, share=0.03, kernel=kernel)
     # No dependence on x. The conditional all but contains the marginal, and should fit as well.
     independent = marginal.parameters.copy()
     independent[[LENGTH_X, LINEAR_X]] = 2.0, -2.0
@@ -103,11 +105,6 @@ def _random_start(scores: Vector, spread: float, rng: np.random.Generator) -> Ve
 
 def _logs(hyperparameters: list[float]) -> Vector:
     return np.log(np.clip(hyperparameters, np.exp(LOWEST), np.exp(HIGHEST)))
-
-
-def _normal_scores(values: Vector) -> Vector:
-    # Tied rows share one score. Spreading them out would ask f to be exactly flat from the start.
-    return special.ndtri((stats.rankdata(values) - 0.5) / len(values))
 
 
 def _local_scores(x: Vector, values: Vector, neighbours: int) -> Vector:

@@ -6,15 +6,10 @@ import numpy as np
 from scipy.special import ndtri
 
 from causalboard.core.problems import Matrix, Vector
+from causalboard_methods.kernels.ranks import mid_ranks
 
 _CLIP = 3.0
 _MOST_BINS = 24
-
-
-def mid_ranks(values: Vector) -> Vector:
-    """In (0, 1). Equal values share a rank."""
-    _, which, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return ((np.cumsum(counts) - counts / 2) / len(values))[which]
 
 
 def polynomials(columns: Matrix, degree: int) -> Matrix:

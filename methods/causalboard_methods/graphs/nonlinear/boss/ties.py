@@ -6,10 +6,9 @@ parent, whose effect smears the atoms, and the column with fewer values would al
 
 import numpy as np
 from numpy.random import Generator
-from scipy.special import ndtri
 
 from causalboard.core.problems import Vector
-from causalboard_methods.graphs.nonlinear.boss.features import mid_ranks
+from causalboard_methods.kernels.ranks import normal_quantiles
 
 HEAP_SHARE = 0.05
 _HEAP_ROWS, _SHARE_OF_FEW_ROWS = 10, 0.2  # in a short table, rounding alone fills a small share
@@ -31,7 +30,7 @@ def has_spike(values: Vector) -> bool:
 
 def normal_scores(values: Vector) -> Vector:
     """Standardised. Equal values stay equal: noise in a parent would join its children."""
-    scores = ndtri(mid_ranks(values))
+    scores = normal_quantiles(values)
     return (scores - scores.mean()) / scores.std()
 
 
