@@ -20,6 +20,13 @@ def test_it_directs_a_gaussian_chain_through_bent_columns():
     assert np.array_equal(step_lingam(first, second_view=second).adjacency, WEIGHTS != 0)
 
 
+def test_views_that_differ_by_noise_alone_get_a_warning():
+    rows, _ = bent_views()
+    first, second = np.log(rows) + np.random.default_rng(0).normal(scale=0.1, size=(2, *rows.shape))
+    with pytest.warns(UserWarning, match="measured twice"):
+        step_lingam(first, second_view=second)
+
+
 def test_a_column_that_never_moves_is_named():
     first, second = bent_views(rows=100)
     second[:, 1] = first[:, 1]

@@ -1,5 +1,6 @@
 """DirectLiNGAM on the steps between two views: the plainest use of a second view."""
 
+import warnings
 from dataclasses import replace
 from typing import Annotated
 
@@ -24,7 +25,11 @@ from causalboard_methods.kernels.column_checks import (
     tags="views",
     developed_on="scm-views",
     description="DirectLiNGAM on how each column's normal scores change between the two views.",
-    imports=("causalboard_methods.kernels.direct_order", "causalboard_methods.kernels.ranks"),
+    imports=(
+        "causalboard_methods.kernels.direct_order",
+        "causalboard_methods.kernels.ranks",
+        "causalboard_methods.views.step_share",
+    ),
     backends=("causal-learn", "scikit-learn"),
     bibtex=BIBTEX,
     assumes="Effects that are nearly linear in normal scores, and sources whose steps are "
@@ -40,10 +45,13 @@ def step_lingam(
 ) -> Prediction:
     """A linear model of the columns holds for their steps too, with the sources' steps as noise."""
     from causalboard_methods.kernels.ranks import normal_quantiles
+    from causalboard_methods.views.step_share import StepShare
 
     refuse_constant(samples)
     refuse_heaps(samples)  # tied values hide the steps
     refuse_unchanged(samples, second_view)
+    if lack := StepShare.of(samples, second_view).lack_of_steps:
+        warnings.warn(lack, stacklevel=2)
     both = np.vstack([samples, second_view])
     first, second = np.split(np.apply_along_axis(normal_quantiles, 0, both), 2)
     found = direct_lingam(second - first)

@@ -171,7 +171,8 @@ def jacobian_flow(
     """
     from causalboard_methods.views.jacobian.flow import flow
 
-    return on_pairs(partial(flow, steps=steps, seed=seed), samples, second_view, trajectories)
+    discover = partial(flow, steps=steps, seed=seed, in_time=second_view is None)
+    return on_pairs(discover, samples, second_view, trajectories)
 
 
 @method(

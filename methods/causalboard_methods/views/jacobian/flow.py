@@ -16,6 +16,7 @@ from causalboard_methods.views.jacobian.ordering import Triangle, exact_order, u
 from causalboard_methods.views.jacobian.training import fit_encoder
 from causalboard_methods.views.jacobian.triangular import Triangular, fit_triangular
 from causalboard_methods.views.jacobian.unmixing import Unmixing, read_unmixing
+from causalboard_methods.views.step_share import StepShare
 
 # Root mean squares of a free Jacobian above its diagonal.
 CLEAN = 0.01  # no triangular fit is tried
@@ -36,25 +37,50 @@ class _Fit:
     def noise(self) -> float:
         return noise_of(self.unmixing.jacobian, self.triangle)
 
+    @property
+    def has_sparse_steps(self) -> bool:
+        return self.exponent < step_law.LAPLACE
 
-def flow(first: Matrix, second: Matrix, steps: int | None, seed: int) -> Prediction:
+    @property
+    def is_settled(self) -> bool:
+        """Whether it came out triangular without being made so."""
+        return self.noise < CLEAN and not (self.triangular or self.mixed or self.has_sparse_steps)
+
+
+def flow(first: Matrix, second: Matrix, steps: int | None, seed: int, in_time: bool) -> Prediction:
     first, second = assumptions.usable(first, second)
-    free = _free(fit_encoder(first, second, LIKELIHOOD, steps, seed), first, second, seed)
-    has_sparse_steps = free.exponent < step_law.LAPLACE
-    is_settled = free.noise < CLEAN and not free.mixed and not has_sparse_steps
-    if is_settled or first.shape[1] > MOST_SEARCHED:
-        return _answer(free, free)
+    # In a series, lagged effects relate the columns too, so their changes say nothing of noise.
+    share = StepShare() if in_time else StepShare.of(first, second)
+    of_sources, of_graph = _best_fits(first, second, steps, seed, share.is_swamped)
+    if share.lack_of_steps:
+        of_sources = replace(of_sources, mixed=share.lack_of_steps)
+    if share.is_swamped and not of_sources.is_settled and not of_sources.mixed:
+        assumptions.warn(
+            f"The columns' changes between the views are only {max(share.value, 0):.0%} as "
+            "related as the columns, as when noise swamps the steps. So the sources may be noisy "
+            "or mixed."
+        )
+    return _answer(of_sources, of_graph)
 
-    fits = [free, *(_triangular(first, second, bent, seed) for bent in (False, True))]
+
+def _best_fits(
+    first: Matrix, second: Matrix, steps: int | None, seed: int, swamped: bool
+) -> tuple[_Fit, _Fit]:
+    """The fit that gives the sources, and the one that gives the graph."""
+    free = _free(fit_encoder(first, second, LIKELIHOOD, steps, seed), first, second, seed)
+    if free.is_settled or first.shape[1] > MOST_SEARCHED:
+        return free, free
+
+    fits = [free, *(_triangular(first, second, bent, swamped, seed) for bent in (False, True))]
     fits.sort(key=lambda fit: (bool(fit.mixed), misfit(fit.encoder, _size(fit), first, second)))
     searched = next(fit for fit in fits if fit.triangular)
     if fits[0] is not free:
-        return _answer(searched, searched)
-    if has_sparse_steps:  # any rising function of a source would step as sparsely
+        return searched, searched
+    if free.has_sparse_steps:  # any rising function of a source would step as sparsely
         outputs = free.encoder(torch.from_numpy(first)).numpy()
         free.encoder.layers.append(Reshaping(outputs, searched.unmixing.sources))
         free = replace(free, unmixing=read_unmixing(free.encoder, first, second, seed))
-    return _answer(free, free if free.noise < READABLE or free.mixed else searched)
+    return free, free if free.noise < READABLE or free.mixed else searched
 
 
 def _free(encoder: Encoder, first: Matrix, second: Matrix, seed: int) -> _Fit:
@@ -64,8 +90,8 @@ def _free(encoder: Encoder, first: Matrix, second: Matrix, seed: int) -> _Fit:
     return _Fit(encoder, unmixing, exact_order(unmixing.jacobian), exponent, mixed)
 
 
-def _triangular(first: Matrix, second: Matrix, bent: bool, seed: int) -> _Fit:
-    found = fit_triangular(first, second, bent, seed)
+def _triangular(first: Matrix, second: Matrix, bent: bool, swamped: bool, seed: int) -> _Fit:
+    found = fit_triangular(first, second, bent, swamped, seed)
     unmixing = read_unmixing(found.encoder, first, second, seed)
     order = causal_order(found.dag)
     mixed = assumptions.dependence_of_sources(unmixing.sources)

@@ -12,6 +12,7 @@ import torch
 from torch import nn
 
 from causalboard.core.problems import Matrix
+from causalboard.inputs.knowledge import REQUIRED
 from causalboard_methods.kernels.searches.best_order import best_order_search
 from causalboard_methods.kernels.searches.constraints import constraints_of
 from causalboard_methods.views.jacobian.encoder import Encoder
@@ -25,6 +26,9 @@ CLEAR_LOSS = 5.0  # nats: a reversal that loses less leaves an edge undirected
 # The score takes the sources' steps to be independent. Noise joins them, and a wrong direction can
 # then gain about this share of their mutual information.
 DOUBTED_SHARE = 0.1
+# Noise that swamps the steps also fakes colliders, so that any edge may be reversed. A DAG with
+# other independences can then gain about this share.
+DOUBTED_SHARE_OF_COLLIDERS = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +39,9 @@ class Triangular:
     parameters: int
 
 
-def fit_triangular(first: Matrix, second: Matrix, bent: bool, seed: int) -> Triangular:
+def fit_triangular(
+    first: Matrix, second: Matrix, bent: bool, swamped: bool, seed: int
+) -> Triangular:
     """Search for the DAG, and again if that changes the curves or shows the steps to be noisy."""
     columns = Columns.of(first, second)
     d = first.shape[1]
@@ -52,7 +58,26 @@ def fit_triangular(first: Matrix, second: Matrix, bent: bool, seed: int) -> Tria
     weights = torch.from_numpy(columns.to_splines @ score.unmixing(dag))
     encoder = Encoder(columns.splines, columns.mean, weights, nn.Sequential())
     parameters = score.parameters(dag) + (curves.size - d if bent else 0)
-    return Triangular(encoder, dag, _unsure(score, dag), parameters)
+    unsure = _unsure(score, dag)
+    if swamped:
+        unsure |= _reversible(score, dag, dag & ~unsure, rng)
+    return Triangular(encoder, dag, unsure, parameters)
+
+
+def _reversible(score: PairScore, dag: Matrix, edges: Matrix, rng: np.random.Generator) -> Matrix:
+    """Those of the edges that some DAG which fits about as well has the other way round."""
+    doubt = DOUBTED_SHARE_OF_COLLIDERS * score.information_between_steps(dag)
+    bar = score.total(dag) - CLEAR_LOSS - doubt
+    found = np.zeros_like(dag)
+    for cause, effect in np.argwhere(edges):
+        if found[cause, effect]:
+            continue
+        knowledge = np.zeros(dag.shape)
+        knowledge[effect, cause] = REQUIRED
+        turned = best_order_search(score, constraints_of(knowledge, len(dag)), 1, rng)
+        if score.total(turned) > bar:
+            found |= edges & turned.T
+    return found
 
 
 def _unsure(score: PairScore, dag: Matrix) -> Matrix:
