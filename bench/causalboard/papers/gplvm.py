@@ -75,7 +75,7 @@ def _originals(by_labels: dict[tuple[str, str], Cell]) -> Table:
         )
     notes += _commands([cell for (_, name), cell in by_labels.items() if name in COLLECTIONS])
     header = ["Method", "Source", *COLLECTIONS]
-    title = "Table 1: AUC on the CE collections"
+    title = "Dhir and van der Wilk, Table 1: AUC on the CE collections"
     return Table.of_words(title, header, rows, notes, (0, 1), _answer(logged, measured))
 
 

@@ -14,6 +14,7 @@ from causalboard.scoring.measures import Rules, measure
 
 METHOD = "jacobian-nlica"
 PAPER_STEPS, PAPER_BATCH = 25_000, 6144
+PAPER = "Reizinger et al."
 EXACT = " exact"  # marks logged rows that are rescored without the round-off in their truth
 ORDERED = " ordered"  # marks logged rows that our copy of the authors' Sinkhorn loop has ordered
 LOGGED_SEMS = "sem-logged"  # the generator that has the weight matrices of the authors' runs
@@ -164,6 +165,11 @@ def _is_data_of(table: Table, row: str, dataset: DatasetRecord) -> bool:
 def matrix_of(cell: Cell) -> int | None:
     """Which of the authors' weight matrices the runs have; None if each drew its own."""
     return cell.dataset.parameters["matrix"] if cell.dataset.name == LOGGED_SEMS else None
+
+
+def batch_of(cell: Cell) -> int:
+    """The pairs in a step of `preset=paper`. A small sample cuts them down."""
+    return min(cell.method.parameters.get("batch") or PAPER_BATCH, cell.problems[0].rows)
 
 
 def measured_values(table: Table, cell: Cell) -> dict[str, Vector]:

@@ -1,41 +1,50 @@
 """Whether a Jacobian table was reproduced, and why, in two sentences.
 
-It was if the authors' network, trained in full, reaches their MCC in every cell, and no figure of
-it is significantly worse. It was not if that fails in some cell and holds in none.
+It was if the authors' network, trained in full, reaches their MCC in every cell, and their π where
+the table has it, and no figure of it is significantly worse. It was not if it falls short in most.
 """
 
 from collections import defaultdict
 from collections.abc import Sequence
 
-from causalboard.core.records import MethodRecord
 from causalboard.papers import verdicts
-from causalboard.papers.jacobian import METHOD, PAPER_BATCH, PAPER_STEPS, Table
-from causalboard.papers.jacobian_lines import Line, in_column
+from causalboard.papers.jacobian import (
+    METHOD,
+    PAPER_BATCH,
+    PAPER_STEPS,
+    TABLES,
+    Table,
+    batch_of,
+    matrix_of,
+)
+from causalboard.papers.jacobian_lines import HEADINGS, Line, figures_compared, in_column
 from causalboard.papers.verdicts import Answer, Comparison, Outcome
 from causalboard.reporting.words import plural
 from causalboard.scoring.cells import Cell
 
+# With less, a shortfall would say more of the run than of the paper.
+FEWEST_PAIRS, SMALLEST_BATCH = 20_000, 1024
+
+_DECIDING = ("mcc", "pi")
 _REACHED = (Outcome.MATCH, Outcome.BETTER)
 _MOST_NAMED = 2  # shortfalls; the notes list them all
 
 
-def answer(table: Table, lines: Sequence[Line]) -> list[str]:
-    logs = verdicts.of_logs(_comparisons(lines, source="recomputed"), table.size)
-    ours = _comparisons(lines, source=f"measured: {METHOD}")
-    own_encoder = (
-        f"with our own encoder in place of theirs, the method "
-        f"{verdicts.of_measured(ours, table.size)}"
-    )
+def answer(name: str, lines: Sequence[Line]) -> list[str]:
+    table = TABLES[name]
+    recomputed = _comparisons(lines, source="recomputed")
+    logs = verdicts.of_logs(recomputed, table.size)
     if in_full := [line for line in lines if line.cell and is_trained_in_full(line.cell)]:
-        clauses = [logs, own_encoder] if ours else [logs]
-        return [_of_full_training(table, in_full), _sentence("; ".join(clauses))]
+        limits = _limits(table, in_full)
+        if any(one.differs for one in recomputed):
+            limits += f"; and {logs}"
+        return [_of_full_training(table, in_full), f"{limits}."]
 
     untrained = f"their network has not been trained in full in any of the {len(table.rows)} cells"
     short = _comparisons(lines, source=f"measured: {METHOD}[preset=mlp]")
     if worse := verdicts.with_outcome(short, Outcome.WORSE):
         untrained += f", and a short training falls short of {plural(len(worse), 'figure')}"
-    second = own_encoder if ours else f"nothing is measured yet with the defaults of {METHOD}"
-    return [f"{Answer.PARTLY}: {logs}, but {untrained}.", _sentence(second)]
+    return [f"{Answer.PARTLY}: {logs}, but {untrained}.", _of_our_variant(name, lines)]
 
 
 def is_trained_in_full(cell: Cell) -> bool:
@@ -46,8 +55,19 @@ def is_trained_in_full(cell: Cell) -> bool:
         and method.parameters["preset"] == "paper"
         and method.parameters["ordering"] == "sinkhorn"
         and (method.parameters.get("steps") or PAPER_STEPS) >= PAPER_STEPS
+        and cell.problems[0].rows >= FEWEST_PAIRS
+        and batch_of(cell) >= SMALLEST_BATCH
         and cell.failed < len(cell.tasks)
     )
+
+
+def _of_our_variant(name: str, lines: Sequence[Line]) -> str:
+    table = TABLES[name]
+    if not (ours := _comparisons(lines, source=f"measured: {METHOD}")):
+        return f"Nothing is measured yet with the defaults of {METHOD}."
+    other = "ordering" if "pi" in table.columns else "HSIC tests"
+    finding = verdicts.of_measured(ours, table.size, figures_compared(name))
+    return f"With our own encoder and {other} in place of theirs, the method {finding}."
 
 
 def _of_full_training(table: Table, lines: Sequence[Line]) -> str:
@@ -59,11 +79,14 @@ def _of_full_training(table: Table, lines: Sequence[Line]) -> str:
         for row, own in by_row.items()
         if (worse := verdicts.with_outcome(own, Outcome.WORSE))
     }
+    deciding = [column for column in _DECIDING if column in table.columns]
     reached = sum(
-        row not in shortfalls and all(one.outcome in _REACHED for one in in_column(own, "mcc"))
+        all(one.outcome in _REACHED for column in deciding for one in in_column(own, column))
         for row, own in by_row.items()
+        if row not in shortfalls
     )
-    parts = [f"reaches their MCC in {reached} of the {len(table.rows)} cells"]
+    figures = " and ".join(HEADINGS[column] for column in deciding)
+    parts = [f"reaches their {figures} in {reached} of the {len(table.rows)} cells"]
     if shortfalls:
         named = verdicts.listed(worse[0] for worse in shortfalls.values())
         where = named if len(shortfalls) <= _MOST_NAMED else len(shortfalls)
@@ -76,30 +99,33 @@ def _of_full_training(table: Table, lines: Sequence[Line]) -> str:
     word = Answer.PARTLY
     if reached == len(table.rows):
         word = Answer.YES
-    elif shortfalls and not reached:
+    elif len(shortfalls) > len(table.rows) / 2:
         word = Answer.NO
     return (
-        f"{word}: trained for all {PAPER_STEPS:,} steps{_smaller_batches(lines)}, the "
-        f"authors' network {verdicts.joined(parts)}."
+        f"{word}: trained for all {PAPER_STEPS:,} steps, the authors' network "
+        f"{verdicts.joined(parts)}."
     )
 
 
-def _smaller_batches(lines: Sequence[Line]) -> str:
-    batches = [(line.row, _batch(line.cell.method)) for line in lines if line.cell]
-    rows = {row for row, batch in batches if batch < PAPER_BATCH}
-    if not rows:
-        return ""
-    sizes = " or ".join(f"{size:,}" for size in sorted({b for _, b in batches if b < PAPER_BATCH}))
-    return f" (in {plural(len(rows), 'cell')} with batches of {sizes} for their {PAPER_BATCH:,})"
-
-
-def _batch(method: MethodRecord) -> int:
-    return method.parameters.get("batch") or PAPER_BATCH
+def _limits(table: Table, lines: Sequence[Line]) -> str:
+    """How much evidence that is, and where it is not the paper's experiment."""
+    cells = [(line.row, line.cell) for line in lines if line.cell]
+    counts = sorted({len(cell.tasks) for _, cell in cells})
+    runs = f"{counts[0]} to " * (len(counts) > 1) + plural(counts[-1], "run")
+    departures = []
+    smaller = [(row, batch_of(cell)) for row, cell in cells if batch_of(cell) < PAPER_BATCH]
+    if smaller:
+        sizes = " or ".join(f"{size:,}" for size in sorted({size for _, size in smaller}))
+        where = plural(len(dict(smaller)), "cell")
+        departures.append(f"in {where} the batch is {sizes} for their {PAPER_BATCH:,}")
+    if on_a_matrix := {row for row, cell in cells if matrix_of(cell)}:
+        departures.append(
+            f"in {plural(len(on_a_matrix), 'cell')} the bar is their worst logged run on one of "
+            f"their {table.matrices} weight matrices"
+        )
+    evidence = f"That rests on {runs} a cell, where they made up to {table.seeds}"
+    return f"{evidence}; {', and '.join(departures)}" if departures else evidence
 
 
 def _comparisons(lines: Sequence[Line], source: str) -> list[Comparison]:
     return [one for line in lines if line.source == source for one in line.comparisons]
-
-
-def _sentence(clause: str) -> str:
-    return f"{clause[0].upper()}{clause[1:]}."

@@ -40,7 +40,8 @@ def curves(cells: Sequence[Cell]) -> list[Curve]:
                 if history := task.prediction.get("details", {}).get("history"):
                     weights = _source_weights(cell.dataset, problem.permutation)
                     steps, values = np.array(history["steps"]), _mccs(history, weights)
-                    found.append(Curve(row, matrix, cell.method.label, steps, values))
+                    label = f"{cell.method.label}, {problem.rows:,} pairs"
+                    found.append(Curve(row, matrix, label, steps, values))
     return found
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from causalboard.papers.jacobian import TABLES
+from causalboard.papers.jacobian import PAPER, TABLES
 from causalboard.papers.jacobian_answer import answer
 from causalboard.papers.jacobian_lines import HEADINGS, lines_of_row
 from causalboard.papers.jacobian_notes import notes
@@ -24,11 +24,11 @@ def grids(name: str, cells: Sequence[Cell]) -> list[Table]:
     header = ["Data", "Source", *(HEADINGS[column] for column in table.columns), "Runs"]
     return [
         Table.of_words(
-            table.title,
+            f"{PAPER}, {table.title}",
             header,
             rows,
             notes(name, lines),
             text_columns=(0, 1),
-            verdict=answer(table, lines),
+            verdict=answer(name, lines),
         )
     ]

@@ -30,6 +30,7 @@ HEADINGS = {
     "shd": "SHD",
 }
 OUR_RUN = "recomputed, our Sinkhorn run"
+LEVEL = 0.05
 RUNS_FOR_A_SPREAD = 10  # fewer runs may agree by luck, and are given the paper's spread at least
 
 
@@ -100,10 +101,26 @@ def _papers_figures(name: str, row: str) -> dict[str, dict]:
     }
 
 
+def figures_compared(name: str) -> str:
+    """A name for the figures that measured ones are compared with, which gives their source."""
+    table = TABLES[name]
+    printed = sum(
+        len(figures("printed").get((name, row), ()))
+        for row in table.rows
+        if (name, row + EXACT) not in figures("recomputed")
+    )
+    if printed == table.size:
+        return "printed figures"
+    if not printed:
+        return "figures as recomputed from the logs"
+    return f"figures ({printed} printed, {table.size - printed} recomputed from the logs)"
+
+
 def measured_line(name: str, row: str, cell: Cell) -> Line:
     matrix = matrix_of(cell)
     texts, comparisons = {}, []
-    for column, values in measured_values(TABLES[name], cell).items():
+    has_answers = cell.failed < len(cell.tasks)
+    for column, values in measured_values(TABLES[name], cell).items() if has_answers else ():
         if not len(values):
             continue
         texts[column] = _text(column, values.mean(), values.std() if len(values) > 1 else "")
@@ -138,12 +155,26 @@ def _against_matrix(
     if not (figure := held.get(column)):
         return None
     theirs = float(figure["value"])
-    each = np.array(figure["each"].split() or [theirs], dtype=float)
-    # A share of five or six runs, or the figure of one, says nothing of its own spread.
-    noise = _noise(TABLES[name], values, each.std(ddof=1), len(each)) if len(each) > 1 else np.inf
+    if column == "pi":
+        runs = int(figure["runs"])
+        each = (np.arange(runs) < round(theirs * runs)).astype(float)
+        noise = 0 if _shares_differ(values, each) else np.inf
+    else:
+        each = np.array(figure["each"].split(), dtype=float)
+        noise = np.inf  # the figure of one run says nothing of its own spread
+        if len(each) > 1:
+            noise = _noise(TABLES[name], values, each.std(ddof=1), len(each))
     worst = each.max() if column == "shd" else each.min()
     place = f"{row}, {HEADINGS[column]}"
     return Comparison(place, values.mean(), theirs, noise, column != "shd", their_worst=worst)
+
+
+def _shares_differ(ours: Vector, theirs: Vector) -> bool:
+    """By Fisher's exact test, as five or six runs are too few for a standard error."""
+    from scipy.stats import fisher_exact
+
+    counts = [[int(runs.sum()), int(len(runs) - runs.sum())] for runs in (ours, theirs)]
+    return bool(fisher_exact(counts).pvalue < LEVEL)
 
 
 def _noise(table: Table, values: Vector, their_sd: float, their_runs: int) -> float:

@@ -6,8 +6,16 @@ from statistics import fmean
 
 from causalboard.core.records import MethodRecord
 from causalboard.papers import verdicts
-from causalboard.papers.jacobian import METHOD, PAPER_BATCH, PAPER_STEPS, TABLES, Table, matrix_of
-from causalboard.papers.jacobian_lines import HEADINGS, OUR_RUN, Line, in_column
+from causalboard.papers.jacobian import (
+    METHOD,
+    PAPER_BATCH,
+    PAPER_STEPS,
+    TABLES,
+    Table,
+    matrix_of,
+    on_matrix,
+)
+from causalboard.papers.jacobian_lines import OUR_RUN, Line, figures_compared, in_column
 from causalboard.papers.reference import figures
 from causalboard.papers.verdicts import Comparison, Outcome
 from causalboard.scoring.cells import Cell
@@ -18,8 +26,7 @@ _DEPARTURES = {
     "mlp": "is the authors' encoder, loss and Sinkhorn training, with batches of 1,024 for their "
     "6,144, 2,500 steps for their 25,000 at most and a rate of 0.001 for their 0.0001, on a fixed "
     "sample where they draw afresh",
-    "paper": "is the authors' encoder and training, on a fixed sample where they draw afresh, and "
-    f"for {PAPER_STEPS:,} steps, where some of their sweeps set fewer",
+    "paper": "is the authors' encoder and training, on a fixed sample where they draw afresh",
 }
 _TIMEOUTS = {"mlp": "3600", "paper": "86400"}  # seconds: ample for one run on a slow core
 _OUR_TESTS = (
@@ -27,6 +34,7 @@ _OUR_TESTS = (
     "null law. The authors ran permutation tests on a batch of 6,144, so a gap in that column may "
     "be the test's and not the encoder's."
 )
+_FROM_LOGS = "that recomputed from their logs"
 _FLOW = (
     "is our own method, with a likelihood for the paper's loss and a beam search for its "
     "Sinkhorn networks"
@@ -43,9 +51,10 @@ def notes(name: str, lines: Sequence[Line]) -> list[str]:
         "is measured, by two standard errors more. ? means too few runs to tell: ours or the "
         f"paper's leave room both for no gap and for one of over {verdicts.MARGIN}. Any other "
         "figure that has one of the paper's beside it matches.",
+        f"Recomputed: {verdicts.of_logs(_comparisons(lines, 'recomputed'), table.size)}.",
         *verdicts.misprints(_comparisons(lines, "recomputed")),
         *_of_our_run(_comparisons(lines, OUR_RUN)),
-        *(_of_method(table, own) for own in by_method.values()),
+        *(_of_method(name, own) for own in by_method.values()),
         *table.notes,
         *_shared_matrices(table, lines),
         *([_OUR_TESTS] if own_lines and "acc_hsic" in table.columns else []),
@@ -66,7 +75,8 @@ def _shared_matrices(table: Table, lines: Sequence[Line]) -> list[str]:
     return [
         f"{shared} A row that names a matrix has that one of theirs, counted by rising condition "
         "number. It is compared with their logged runs on that matrix, and also matches where it "
-        "is no worse than the worst of them. Each other measured run draws a matrix of its own."
+        "is no worse than the worst of them; π is tested by Fisher's exact test. "
+        "Each other measured run draws a matrix of its own."
     ]
 
 
@@ -97,26 +107,33 @@ def _of_our_run(comparisons: Sequence[Comparison]) -> list[str]:
     ]
 
 
-def _of_method(table: Table, lines: Sequence[Line]) -> str:
+def _of_method(name: str, lines: Sequence[Line]) -> str:
+    table = TABLES[name]
     cells = [line.cell for line in lines if line.cell]
     method = cells[0].method
-    sizes = " or ".join(f"{rows:,}" for rows in sorted({cell.problems[0].rows for cell in cells}))
+    sizes = sorted({cell.problems[0].rows for cell in cells})
     comparisons = [one for line in lines for one in line.comparisons]
-    data, noun = f"{sizes} paired samples", "printed figures"
-    whose = "the authors'"
+    data, noun = (
+        " or ".join(f"{rows:,}" for rows in sizes) + " paired samples",
+        figures_compared(name),
+    )
     if matrix := matrix_of(cells[0]):
         data += f" from the authors' matrix {matrix}"
         noun = "figures as recomputed for that matrix"
-        whose = "that recomputed from their logs"
     sentences = [
-        f"Measured: {method.label}, on {data}, {_departure(method)}.",
+        f"Measured: {method.label}, on {data}, {_departure(method, min(sizes))}.",
         f"It {verdicts.of_measured(comparisons, table.size, noun)}.",
         *verdicts.shortfalls(comparisons),
         *_leads_in_tests(comparisons),
-        *_mean_of(comparisons, "mcc", whose),
-        *_mean_of(comparisons, "pi", whose),
+        *_mean_mcc(name, lines, matrix),
+        *_mean_pi(comparisons, matrix),
         *_left_out(comparisons),
     ]
+    if failed := sum(cell.failed for cell in cells):
+        sentences.append(
+            f"{failed} of its runs failed. Beside runs that answered, each counts as MCC 0, no "
+            "order and no edge."
+        )
     if (fewest := min(len(cell.tasks) for cell in cells)) < table.seeds:
         sentences.append(f"It has as few as {fewest} of the paper's {table.seeds} runs a cell.")
     if absent := len(table.rows) - len({line.row for line in lines}):
@@ -131,16 +148,28 @@ def _leads_in_tests(comparisons: Sequence[Comparison]) -> list[str]:
     return [f"Acc (HSIC), where our test is not the authors', gives {leads} of those it beats."]
 
 
-def _mean_of(comparisons: Sequence[Comparison], column: str, whose: str) -> list[str]:
-    """A gap that every row shares can be too small to tell in each of them."""
-    held = in_column(comparisons, column)
-    if len(held) < 2:
-        return []
-    ours, theirs = fmean(one.ours for one in held), fmean(one.theirs for one in held)
-    return [
-        f"Over {len(held)} cells its mean {HEADINGS[column]} is {ours:.3f}, "
-        f"and {whose} {theirs:.3f}."
+def _mean_mcc(name: str, lines: Sequence[Line], matrix: int | None) -> list[str]:
+    """Against the logs, since not every printed MCC is legible."""
+    logged = figures("recomputed")
+    pairs = [
+        (one.ours, float(logged[name, on_matrix(line.row, matrix)]["mcc"]["value"]))
+        for line in lines
+        for one in in_column(line.comparisons, "mcc")
     ]
+    return _means("MCC", pairs, _FROM_LOGS)
+
+
+def _mean_pi(comparisons: Sequence[Comparison], matrix: int | None) -> list[str]:
+    pairs = [(one.ours, one.theirs) for one in in_column(comparisons, "pi")]
+    return _means("π", pairs, _FROM_LOGS if matrix else "the published one")
+
+
+def _means(heading: str, pairs: Sequence[tuple[float, float]], whose: str) -> list[str]:
+    """A gap that every row shares can be too small to tell in each of them."""
+    if len(pairs) < 2:
+        return []
+    ours, theirs = map(fmean, zip(*pairs, strict=True))
+    return [f"Over {len(pairs)} cells its mean {heading} is {ours:.3f}, and {whose} {theirs:.3f}."]
 
 
 def _left_out(comparisons: Sequence[Comparison]) -> list[str]:
@@ -152,15 +181,19 @@ def _left_out(comparisons: Sequence[Comparison]) -> list[str]:
     ]
 
 
-def _departure(method: MethodRecord) -> str:
+def _departure(method: MethodRecord, rows: int) -> str:
     if method.origin or method.name not in (METHOD, "jacobian-flow"):
         return "is not the paper's method"
     departure = _DEPARTURES[method.parameters["preset"]] if method.name == METHOD else _FLOW
+    is_paper = method.parameters.get("preset") == "paper"
     if method.parameters.get("ordering") == "exact":
         departure += ", except that a beam search finds the order"
     if steps := method.parameters.get("steps"):
         departure += f", except that it takes {steps:,} steps"
-    if batch := method.parameters.get("batch"):
+    elif is_paper:
+        departure += f", and for {PAPER_STEPS:,} steps, where some of their sweeps set fewer"
+    batch = min(method.parameters.get("batch") or PAPER_BATCH, rows)
+    if method.parameters.get("batch") or (is_paper and batch < PAPER_BATCH):
         departure += f". Its batches hold {batch:,} pairs for their {PAPER_BATCH:,}"
         if batch < PAPER_BATCH:
             departure += ", so that the loss has fewer negatives and the gradient more noise"

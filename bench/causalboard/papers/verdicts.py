@@ -44,10 +44,10 @@ class Comparison:
         lead = self._lead_over(self.theirs)
         if lead > ROUNDING + self.noise:
             return Outcome.BETTER
-        if self.their_worst is not None and self._lead_over(self.their_worst) >= -ROUNDING:
-            return Outcome.MATCH
         if -lead > ROUNDING + self.noise:
             return Outcome.WORSE
+        if self.their_worst is not None and self._lead_over(self.their_worst) >= -ROUNDING:
+            return Outcome.MATCH
         return Outcome.MATCH if abs(lead) + self.noise <= self.margin else Outcome.TOO_FEW_RUNS
 
     @property

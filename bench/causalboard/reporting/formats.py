@@ -103,7 +103,8 @@ def _as_text(table: Table) -> str:
 
 
 def markdown_text(text: str) -> str:
-    text = printable(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    text = re.sub(r"&(?=[#\w])", "&amp;", printable(text))  # only what could start an entity
+    text = text.replace("<", "&lt;").replace(">", "&gt;")
     return re.sub(r"[\\`*|$~]|\](?=\()|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text)
 
 

@@ -26,28 +26,51 @@ def as_latex(table: Table) -> str:
     footnotes = [rf"$^{{\mathrm{{{k}}}}}$\,{tex(m.explained)}" for m, k in table.letters.items()]
     key = " ".join([*map(tex, [*table.on_leads("Bold"), *table.legend]), *footnotes])
     notes = [tex(note) for note in [*table.notes, *table.checks]]
-    prose = (len(key) + max(len("".join(texts)) for texts in (table.verdict, notes))) / _A_LINE
+    pages_of_notes = _pages(notes) if _height(notes) > _MOST_LINES / 2 else []
+    beside = [] if pages_of_notes else notes
+    prose = _height([key]) + max(_height(table.verdict), _height(beside))
     blocks = _blocks(table)
     floats = _floats(table, blocks, max(_MOST_LINES - prose, _MOST_LINES / 3))
     is_wide = table.inches and max(_width(table, block) for block in blocks) > _COLUMN
     environment = "table*" if is_wide else "table"
     size = r"\footnotesize" if table.for_print else r"\scriptsize"
     lines = []
-    for tabulars in floats:
-        is_first, is_last = tabulars is floats[0], tabulars is floats[-1]
+    bodies = [_body(tabulars, key) for tabulars in floats]
+    bodies[0][:0] = (_prose(tex(sentence)) for sentence in table.verdict)
+    bodies[-1] += map(_prose, beside)
+    bodies += [list(map(_prose, page)) for page in pages_of_notes]
+    for body in bodies:
+        is_first = body is bodies[0]
         label = rf"\label{{tab:{table.label}}}" if table.label and is_first else ""
         caption = table.title.removesuffix(".") + ("." if is_first else ". Continued.")
         lines += [
-            rf"\begin{{{environment}}}" + ("[p]" if floats[1:] or table.verdict else ""),
+            rf"\begin{{{environment}}}" + ("[p]" if bodies[1:] or table.verdict else ""),
             "" if is_first else r"\addtocounter{table}{-1}",
             rf"\caption{{{tex(caption)}}}{label}",
             rf"\smallskip{size}\setlength{{\tabcolsep}}{{{4 if table.for_print else 3}pt}}",
-            *(_prose(tex(sentence)) for sentence in table.verdict if is_first),
-            "\n\\medskip\n".join(f"\\centerline{{%\n{one}}}" for one in tabulars) + r"\smallskip",
-            *map(_prose, filter(None, [key, *(notes if is_last else ())])),
+            *body,
             rf"\end{{{environment}}}",
         ]
     return "".join(f"{line}\n" for line in lines if line)
+
+
+def _body(tabulars: Sequence[str], key: str) -> list[str]:
+    centred = "\n\\medskip\n".join(f"\\centerline{{%\n{one}}}" for one in tabulars)
+    return [centred + r"\smallskip", *([_prose(key)] if key else [])]
+
+
+def _height(paragraphs: Sequence[str]) -> float:
+    return sum(map(len, paragraphs)) / _A_LINE
+
+
+def _pages(notes: Sequence[str]) -> list[list[str]]:
+    """Long notes get floats of their own."""
+    pages: list[list[str]] = [[]]
+    for note in notes:
+        if pages[-1] and _height([*pages[-1], note]) + len(pages[-1]) > _MOST_LINES:
+            pages.append([])
+        pages[-1].append(note)
+    return pages
 
 
 def _prose(text: str) -> str:

@@ -17,6 +17,8 @@ def tex(text: str) -> str:
     escaped = "".join(map(_escaped, printable(text)))
     escaped = re.sub(r"`([^`]+)`", r"\\texttt{\1}", escaped)
     escaped = escaped.replace("--", "-{}-")  # a flag, which must not become a dash
+    # Quotes around a shell's word must stay straight.
+    escaped = re.sub(r"(?<= )'([^']+)'", r"{\\textquotesingle}\1{\\textquotesingle}", escaped)
     # After the \\ or rule that ends a row, [ and * would be read as its arguments.
     return "{}" + escaped if escaped.startswith(("[", "*")) else escaped
 

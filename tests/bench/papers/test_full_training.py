@@ -27,7 +27,7 @@ def table_of(monkeypatch):
     """Table 1 with one run on the authors' matrix 3 for each row that is given an MCC."""
     monkeypatch.setattr(jacobian_lines, "measured_values", lambda _, cell: cell.values)
 
-    def make(mccs, failed=0, pi=1.0, **parameters):
+    def make(mccs, failed=0, pi=1.0, rows=20_000, runs=1, **parameters):
         method = SimpleNamespace(
             name=jacobian.METHOD,
             label="full",
@@ -44,10 +44,10 @@ def table_of(monkeypatch):
                     origin="",
                     parameters=jacobian.TABLES["jacobian-1"].rows[row] | {"matrix": 3},
                 ),
-                values={"mcc": np.array([value]), "pi": np.array([pi])},
-                problems=[SimpleNamespace(rows=100, seed=0)],
+                values={"mcc": np.full(runs, value), "pi": np.full(runs, pi)},
+                problems=[SimpleNamespace(rows=rows, seed=0)],
                 problem_ids={0},
-                tasks=[0],
+                tasks=range(runs),
                 failed=failed,
             )
             for row, value in mccs.items()
@@ -61,23 +61,52 @@ def table_of(monkeypatch):
 @pytest.mark.parametrize(
     ("mccs", "word", "finding"),
     [
-        (dict.fromkeys(ROWS, 1.0), "Yes,", "reaches their MCC in 8 of the 8 cells."),
+        (dict.fromkeys(ROWS, 1.0), "Yes,", "reaches their MCC and π in 8 of the 8 cells."),
         ({"linear d=8": 0.93}, "Partly", "1 of the 8 cells and has not been trained in full in 7."),
         ({"linear d=8": 0.91}, "Partly", "0 of the 8 cells, has too few runs to tell in 1 and"),
-        ({"linear d=8": 0.7}, "No,", "falls short in linear d=8, MCC (0.700 against 0.954)"),
+        ({"linear d=8": 0.7}, "Partly", "falls short in linear d=8, MCC (0.700 against 0.954)"),
         ({"linear d=8": 0.7, "linear d=5": 1.0}, "Partly", "1 of the 8 cells, falls short in"),
+        (dict.fromkeys(ROWS, 0.3) | {"linear d=3": 1.0}, "No,", "1 of the 8 cells and falls short"),
         (dict.fromkeys(ROWS, 0.3), "No,", "0 of the 8 cells and falls short in 8."),
     ],
 )
 def test_the_answer_follows_the_full_trainings(table_of, mccs, word, finding):
-    first, _ = table_of(mccs).verdict
+    first, second = table_of(mccs).verdict
     assert first.startswith(word)
     assert finding in first
-    assert "with batches of 1,792 for their 6,144" in first
+    assert second.startswith("That rests on 1 run a cell")
+    assert "the batch is 1,792 for their 6,144" in second
+    assert "the bar is their worst logged run on one of their 5 weight matrices" in second
+
+
+@pytest.mark.parametrize(("runs", "finding"), [(1, "too few runs to tell"), (5, "falls short")])
+def test_a_network_that_gives_no_order_has_not_reproduced_table_1(table_of, runs, finding):
+    first, _ = table_of(dict.fromkeys(ROWS, 1.0), pi=0.0, runs=runs).verdict
+    assert first.startswith("Partly")
+    assert finding in first
+
+
+def test_a_batch_that_a_small_sample_cuts_down_is_stated(table_of):
+    grid = table_of({"linear d=3": 0.6}, rows=40, batch=None)
+    assert "Its batches hold 40 pairs for their 6,144" in " ".join(grid.notes)
+
+
+def test_runs_that_all_failed_have_no_figure(table_of):
+    grid = table_of({"linear d=5": 0.0}, failed=1)
+    (row,) = (row for row in grid.words if row[1].startswith("measured"))
+    assert row[2:] == ["", "", "", "", "", "1 (1 failed)"]
 
 
 @pytest.mark.parametrize(
-    "change", [{"steps": 24_999}, {"preset": "mlp"}, {"ordering": "exact"}, {"failed": 1}]
+    "change",
+    [
+        {"steps": 24_999},
+        {"preset": "mlp"},
+        {"ordering": "exact"},
+        {"failed": 1},
+        {"rows": 19_999},
+        {"batch": 1023},
+    ],
 )
 def test_only_a_full_run_with_an_answer_counts_as_the_authors(table_of, change):
     first, _ = table_of(dict.fromkeys(ROWS, 1.0), **change).verdict
@@ -108,8 +137,8 @@ def test_a_run_on_a_matrix_stands_under_the_authors_runs_on_it(table_of):
 @pytest.mark.parametrize(
     ("mccs", "ending"),
     [
-        ([0.2, 0.95, 0.96], "from step 20,000 on, it is no lower than their worst."),
-        ([0.95, 0.9, 0.96], "from step 25,000 on, it is no lower than their worst."),
+        ([0.2, 0.95, 0.96], "from step 20,000 on, it stays within 0.002 of that or above."),
+        ([0.95, 0.9, 0.96], "from step 25,000 on, it stays within 0.002 of that or above."),
         ([0.2, 0.95, 0.85], "its last 5,000 steps changed it by -0.100."),
         ([0.2, 0.6, 0.7], "its last 5,000 steps changed it by +0.100."),
     ],

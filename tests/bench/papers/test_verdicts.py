@@ -91,6 +91,18 @@ def test_matches_are_counted_against_all_printed_figures():
     assert "give 8 of the 40 printed figures (32 cannot be checked)" in grid.verdict[0]
 
 
+@pytest.mark.parametrize(
+    ("name", "noun"),
+    [
+        ("jacobian-3", "printed figures"),
+        ("jacobian-2", "figures (20 printed, 12 recomputed from the logs)"),
+        ("jacobian-7", "figures as recomputed from the logs"),
+    ],
+)
+def test_recomputed_figures_are_not_called_printed(name, noun):
+    assert jacobian_lines.figures_compared(name) == noun
+
+
 def test_the_authors_loop_on_their_jacobians_gives_their_shares_of_permutations():
     (grid,) = jacobian_grids.grids("jacobian-1", [])
     assert "matches 7 of the 8 printed π" in " ".join(grid.notes)
@@ -137,7 +149,7 @@ def note_on_three_runs(monkeypatch, name, rows, **columns):
         failed=0,
     )
     lines = [jacobian_lines.measured_line(name, row, cell) for row in rows]
-    return jacobian_notes._of_method(jacobian.TABLES[name], lines)
+    return jacobian_notes._of_method(name, lines)
 
 
 def test_a_gap_that_no_row_can_tell_shows_in_the_mean(monkeypatch):
@@ -145,7 +157,7 @@ def test_a_gap_that_no_row_can_tell_shows_in_the_mean(monkeypatch):
     rows = ["linear d=8", "linear d=10"]
     note = note_on_three_runs(monkeypatch, "jacobian-1", rows, mcc=[0.6] * 3, pi=[0] * 3)
     assert "too few runs to tell for 4" in note
-    assert "its mean MCC is 0.600, and the authors' 0.843." in note
+    assert "its mean MCC is 0.600, and that recomputed from their logs 0.843." in note
     assert "its mean π is 0.000" in note
     assert "leave out the runs that gave no permutation" in note
 
@@ -173,6 +185,9 @@ def test_a_long_table_compiles_with_every_row_on_a_page(tmp_path, compiled):
     added = [["", f"measured: jacobian-nlica[preset=paper] {n}", *["0.9"] * 6] for n in range(4)]
     rows = [one for row in grid.words for one in [row, *(added if row[0] else [])]]
     long = replace(grid, rows=[list(map(Box, row)) for row in rows], verdict=[*grid.verdict] * 6)
+    command = "causalboard run -m 'a[b=1]' && echo"
+    long = replace(long, notes=[*grid.notes * 8, f"To make it: {command}"])
+    assert command in render([long], "markdown")
     (tmp_path / "paper.tex").write_text(
         "\\documentclass{article}\\usepackage{booktabs}\\begin{document}\n"
         + render([long], "latex")
@@ -181,6 +196,7 @@ def test_a_long_table_compiles_with_every_row_on_a_page(tmp_path, compiled):
     log, text = compiled(tmp_path / "paper.tex")
     assert "too large" not in log
     assert text.count("preset=paper") == 32
+    assert command in text
 
 
 @pytest.mark.slow
