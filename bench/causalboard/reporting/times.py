@@ -44,6 +44,8 @@ def _on_processors(cells: Iterable[Cell]) -> list[str]:
     counts = Counter(processor for own in used.values() for processor in sorted(own))
     if len(counts) < 2:
         return []
+    if len(used) == 1:
+        return [f"Times are not like for like: the processors were {' and '.join(counts)}."]
     usual, *others = (processor for processor, _ in counts.most_common())
     exceptions = "; ".join(
         f"{processor} for {', '.join(label for label, own in used.items() if processor in own)}"

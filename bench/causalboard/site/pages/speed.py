@@ -23,9 +23,10 @@ if TYPE_CHECKING:
 
 _UNFOLDED = 2  # the first parts, which are the Jacobian and Sinkhorn kernels
 _WIDTH = 3.6  # inches
+_FLAGGED = f"{speed.FLAGGED - 1:.0%} or more"
 _MEASURED = f"Measured CPU time. Brackets hold a {speed.CONFIDENCE:.0%} interval."
 _RULE = (
-    f"{_MEASURED} “Slower” is a rise of {speed.FLAGGED - 1:.0%} or more whose interval lies above "
+    f"{_MEASURED} “Slower” is a rise of {_FLAGGED} whose interval lies above "
     f"1, and “faster” the reverse. “No change” rules out a rise of {speed.CAUGHT - 1:.0%}."
 )
 
@@ -62,12 +63,14 @@ def answer(histories: Sequence[History]) -> str:
     losses = {one.title: one.loss for one in histories if one.loss}
     if not losses:
         return (
-            f"No: none of the {plural(len(histories), 'part')} below has become slower, and a rise "
-            f"of {speed.CAUGHT - 1:.0%} at one commit would show. The {span}."
+            f"No: none of the {plural(len(histories), 'part')} below has become slower by "
+            f"{_FLAGGED}, and a rise of {speed.CAUGHT - 1:.0%} at one commit would show. "
+            f"The {span}."
         )
     is_sure = any(ratio.verdict is Verdict.SLOWER for _, ratio in losses.values())
     listed = "; ".join(f"{title} {_loss(*loss)}" for title, loss in losses.items())
-    return f"{'Yes' if is_sure else 'Perhaps'}: {listed}. No other part is slower, and the {span}."
+    word = "Yes" if is_sure else "Perhaps"
+    return f"{word}: {listed}. No other part is slower by {_FLAGGED}, and the {span}."
 
 
 def _loss(since: Commit, ratio: Ratio) -> str:
@@ -98,7 +101,8 @@ def _summary(histories: Sequence[History], folder: Path) -> Section:
     ]
     notes = [
         f"{_MEASURED} “Yes” means that a part is slower now than at an earlier commit, by "
-        f"{speed.FLAGGED - 1:.0%} or more and beyond the interval.",
+        f"{_FLAGGED} and beyond the interval.",
+        "“Time now” depends on the processor and its load on the day. The ratios do far less.",
         "From “Last changed” to “Reaches”, no commit changed a file whose functions the part runs.",
     ]
     table = Table("Each part, now against before", columns, rows, notes)
@@ -154,6 +158,7 @@ def _steps(history: History) -> Table:
         Column("Old commit", is_text=True),
         Column("Changes", "how many commits changed the part's code between the two."),
         Column("Time"),
+        Column("Processor", is_text=True),
     ]
     rows = [
         [
@@ -166,11 +171,11 @@ def _steps(history: History) -> Table:
             Box(old.short),
             Box(str(step.changes)),
             Box(duration(step.seconds)),
+            Box(step.processor),
         ]
         for old, step in zip(history.commits, history.steps, strict=False)
     ]
-    processors = " and ".join(dict.fromkeys(step.processor for step in history.steps))
-    times = f"Times are from {processors}, and move with its load. Compare by the ratios."
+    times = "Times move with the processor and its load. Compare by the ratios."
     title = f"{history.title}: each commit against the one timed before, newest first"
     flagged = [
         f"{step.ratio.verdict.value.capitalize()} at {step.commit.short}: “{step.commit.subject}”."
