@@ -45,7 +45,7 @@ def _ending(curve: Curve) -> str:
     )
     last_below = curve.steps[curve.mcc < min(logged) - ROUNDING].max(initial=-1)
     if (later := curve.steps[curve.steps > last_below]).size:
-        return f"{text}; from step {later[0]:,} on, it stays within {ROUNDING} of that or above."
+        return f"{text}; from step {later[0]:,} on, it is at most {ROUNDING} below their worst."
     span = round(_LAST_SHARE * curve.steps[-1])
     change = last - np.interp(curve.steps[-1] - span, curve.steps, curve.mcc)
     return f"{text}; its last {span:,} steps changed it by {change:+.3f}."

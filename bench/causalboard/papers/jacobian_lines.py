@@ -131,6 +131,8 @@ def measured_line(name: str, row: str, cell: Cell) -> Line:
         if comparison:
             comparisons.append(comparison)
             texts[column] += comparison.mark
+        elif matrix:  # none of their runs on it gave an order
+            texts[column] += verdicts.MARKS[verdicts.Outcome.TOO_FEW_RUNS]
     runs = f"{len(cell.tasks)} ({cell.failed} failed)" if cell.failed else f"{len(cell.tasks)}"
     source = _source(f"measured: {cell.method.label}", matrix)
     return Line(row, source, texts, runs, comparisons, cell)

@@ -76,7 +76,7 @@ def _shared_matrices(table: Table, lines: Sequence[Line]) -> list[str]:
         f"{shared} A row that names a matrix has that one of theirs, counted by rising condition "
         "number. It is compared with their logged runs on that matrix, and also matches where it "
         "is no worse than the worst of them; π is tested by Fisher's exact test. "
-        "Each other measured run draws a matrix of its own."
+        "A figure that none of those runs has gets a ?. Each other measured run draws a matrix of its own."
     ]
 
 

@@ -27,7 +27,7 @@ def table_of(monkeypatch):
     """Table 1 with one run on the authors' matrix 3 for each row that is given an MCC."""
     monkeypatch.setattr(jacobian_lines, "measured_values", lambda _, cell: cell.values)
 
-    def make(mccs, failed=0, pi=1.0, rows=20_000, runs=1, **parameters):
+    def make(mccs, failed=0, pi=1.0, rows=20_000, runs=1, others=(), **parameters):
         method = SimpleNamespace(
             name=jacobian.METHOD,
             label="full",
@@ -44,7 +44,7 @@ def table_of(monkeypatch):
                     origin="",
                     parameters=jacobian.TABLES["jacobian-1"].rows[row] | {"matrix": 3},
                 ),
-                values={"mcc": np.full(runs, value), "pi": np.full(runs, pi)},
+                values={"mcc": np.full(runs, value), "pi": np.full(runs, pi)} | dict(others),
                 problems=[SimpleNamespace(rows=rows, seed=0)],
                 problem_ids={0},
                 tasks=range(runs),
@@ -89,6 +89,11 @@ def test_a_network_that_gives_no_order_has_not_reproduced_table_1(table_of, runs
 def test_a_batch_that_a_small_sample_cuts_down_is_stated(table_of):
     grid = table_of({"linear d=3": 0.6}, rows=40, batch=None)
     assert "Its batches hold 40 pairs for their 6,144" in " ".join(grid.notes)
+
+
+def test_a_figure_that_their_runs_on_the_matrix_lack_does_not_look_like_a_match(table_of):
+    grid = table_of({"nonlinear d=10": 0.94}, others={"acc_pi": np.array([0.489])})
+    assert "0.489 ?" in grid.words[-1]
 
 
 def test_runs_that_all_failed_have_no_figure(table_of):
@@ -137,8 +142,8 @@ def test_a_run_on_a_matrix_stands_under_the_authors_runs_on_it(table_of):
 @pytest.mark.parametrize(
     ("mccs", "ending"),
     [
-        ([0.2, 0.95, 0.96], "from step 20,000 on, it stays within 0.002 of that or above."),
-        ([0.95, 0.9, 0.96], "from step 25,000 on, it stays within 0.002 of that or above."),
+        ([0.2, 0.95, 0.96], "from step 20,000 on, it is at most 0.002 below their worst."),
+        ([0.95, 0.9, 0.96], "from step 25,000 on, it is at most 0.002 below their worst."),
         ([0.2, 0.95, 0.85], "its last 5,000 steps changed it by -0.100."),
         ([0.2, 0.6, 0.7], "its last 5,000 steps changed it by +0.100."),
     ],
