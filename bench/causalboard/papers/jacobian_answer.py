@@ -80,24 +80,27 @@ def _of_full_training(table: Table, lines: Sequence[Line]) -> str:
         if (worse := verdicts.with_outcome(own, Outcome.WORSE))
     }
     deciding = [column for column in _DECIDING if column in table.columns]
-    reached = sum(
-        all(one.outcome in _REACHED for column in deciding for one in in_column(own, column))
+    reached = [
+        own
         for row, own in by_row.items()
         if row not in shortfalls
-    )
+        and all(one.outcome in _REACHED for column in deciding for one in in_column(own, column))
+    ]
     figures = " and ".join(HEADINGS[column] for column in deciding)
-    parts = [f"reaches their {figures} in {reached} of the {len(table.rows)} cells"]
+    parts = [f"reaches their {figures} in {len(reached)} of the {len(table.rows)} cells"]
+    if unordered := sum(map(_gave_no_order, reached)):
+        parts[0] += f" (in {unordered} it gave no causal order, like some of their runs)"
     if shortfalls:
         named = verdicts.listed(worse[0] for worse in shortfalls.values())
         where = named if len(shortfalls) <= _MOST_NAMED else len(shortfalls)
         parts.append(f"falls short in {where}")
-    if undecided := len(by_row) - reached - len(shortfalls):
+    if undecided := len(by_row) - len(reached) - len(shortfalls):
         parts.append(f"has too few runs to tell in {undecided}")
     if absent := len(table.rows) - len(by_row):
         parts.append(f"has not been trained in full in {absent}")
 
     word = Answer.PARTLY
-    if reached == len(table.rows):
+    if len(reached) == len(table.rows):
         word = Answer.YES
     elif len(shortfalls) > len(table.rows) / 2:
         word = Answer.NO
@@ -105,6 +108,10 @@ def _of_full_training(table: Table, lines: Sequence[Line]) -> str:
         f"{word}: trained for all {PAPER_STEPS:,} steps, the authors' network "
         f"{verdicts.joined(parts)}."
     )
+
+
+def _gave_no_order(comparisons: Sequence[Comparison]) -> bool:
+    return {one.ours for one in in_column(comparisons, "pi")} == {0}
 
 
 def _limits(table: Table, lines: Sequence[Line]) -> str:

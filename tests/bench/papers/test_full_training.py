@@ -86,6 +86,11 @@ def test_a_network_that_gives_no_order_has_not_reproduced_table_1(table_of, runs
     assert finding in first
 
 
+def test_the_answer_owns_to_a_missing_order_that_their_runs_excuse(table_of):
+    first, _ = table_of({"linear d=10": 0.94}, pi=0.0).verdict
+    assert "in 1 of the 8 cells (in 1 it gave no causal order, like some of their runs)" in first
+
+
 def test_a_batch_that_a_small_sample_cuts_down_is_stated(table_of):
     grid = table_of({"linear d=3": 0.6}, rows=40, batch=None)
     assert "Its batches hold 40 pairs for their 6,144" in " ".join(grid.notes)
