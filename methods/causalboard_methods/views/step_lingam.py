@@ -28,7 +28,7 @@ from causalboard_methods.kernels.column_checks import (
     imports=(
         "causalboard_methods.kernels.direct_order",
         "causalboard_methods.kernels.ranks",
-        "causalboard_methods.views.step_share",
+        "causalboard_methods.kernels.step_share",
     ),
     backends=("causal-learn", "scikit-learn"),
     bibtex=BIBTEX,
@@ -45,7 +45,7 @@ def step_lingam(
 ) -> Prediction:
     """A linear model of the columns holds for their steps too, with the sources' steps as noise."""
     from causalboard_methods.kernels.ranks import normal_quantiles
-    from causalboard_methods.views.step_share import StepShare
+    from causalboard_methods.kernels.step_share import StepShare
 
     refuse_constant(samples)
     refuse_heaps(samples)  # tied values hide the steps

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from causalboard_datasets.simulated.scm_views import scm_views
+from causalboard_methods.kernels.step_share import StepShare
 from causalboard_methods.views.jacobian import jacobian_flow
-from causalboard_methods.views.step_share import StepShare
 
 GAUSSIAN = {"mechanism": "linear", "noise": "gaussian"}
 

@@ -7,6 +7,7 @@ import torch
 
 from causalboard.core.problems import Matrix, Prediction
 from causalboard.core.structure import causal_order
+from causalboard_methods.kernels.step_share import StepShare
 from causalboard_methods.views.jacobian import assumptions, step_law
 from causalboard_methods.views.jacobian.edges import jacobian_edges, noise_of
 from causalboard_methods.views.jacobian.encoder import Encoder, Reshaping
@@ -16,7 +17,6 @@ from causalboard_methods.views.jacobian.ordering import Triangle, exact_order, u
 from causalboard_methods.views.jacobian.training import fit_encoder
 from causalboard_methods.views.jacobian.triangular import Triangular, fit_triangular
 from causalboard_methods.views.jacobian.unmixing import Unmixing, read_unmixing
-from causalboard_methods.views.step_share import StepShare
 
 # Root mean squares of a free Jacobian above its diagonal.
 CLEAN = 0.01  # no triangular fit is tried
