@@ -1,7 +1,8 @@
 """How much of the change between two views is the sources' steps, and how much is noise.
 
 Steps of the sources pass along the edges, so the columns' changes are related as the columns are.
-Noise on the views is each column's own, and relates nothing.
+Noise on the views is each column's own, and relates nothing. Curved effects and steps of unequal
+size lower the share too, so a low one shows noise only if no unmixing has unrelated steps.
 """
 
 from dataclasses import dataclass
@@ -13,9 +14,9 @@ from scipy import stats
 from causalboard.core.problems import Matrix
 
 MOST_ROWS = 20_000
-SWAMPED = 0.45  # curved effects alone can halve the share
-PRECISE = 0.05  # a standard error with which steps would have shown
-BEYOND_CHANCE = 5.0  # standard errors of a correlation
+SWAMPED = 0.45
+SLIGHT = 0.25
+BEYOND_CHANCE = 4.0  # standard errors of a correlation
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class StepShare:
     @classmethod
     def of(cls, first: Matrix, second: Matrix) -> Self:
         first, second = first[:MOST_ROWS], second[:MOST_ROWS]
-        levels, changes = _unit_ranks(first), _unit_ranks(_unit(second) - _unit(first))
+        levels, changes = _unit_ranks(first), _unit_ranks(second - first)
         related = np.triu(levels.T @ levels / len(first), 1)
         related[np.abs(related) < BEYOND_CHANCE / np.sqrt(len(first))] = 0
         if not related.any():
@@ -42,19 +43,16 @@ class StepShare:
 
     @property
     def lack_of_steps(self) -> str:
-        """A sentence if the views differ by noise alone, and empty otherwise."""
-        if self.error > PRECISE or self.value >= 3 * self.error:
+        """A sentence if no steps show, although a slight share of them would. Empty otherwise."""
+        if self.value >= min(3 * self.error, SLIGHT - 2 * self.error):
             return ""
         return (
-            "The columns are related, but their changes between the views are not, as when the "
-            "same rows are measured twice. Such views cannot unmix the sources: give their mean "
-            "to a method for one view."
+            "The columns are related, but their changes between the views show no sign of it, as "
+            "when the same rows are measured twice. If so, give the mean of the views to a method "
+            "for one view."
         )
 
 
-def _unit(columns: Matrix) -> Matrix:
-    return (columns - columns.mean(axis=0)) / np.maximum(columns.std(axis=0), np.finfo(float).tiny)
-
-
 def _unit_ranks(columns: Matrix) -> Matrix:
-    return _unit(stats.rankdata(columns, axis=0))
+    ranks = stats.rankdata(columns, axis=0) - (len(columns) + 1) / 2
+    return ranks / np.maximum(ranks.std(axis=0), np.finfo(float).tiny)

@@ -33,6 +33,24 @@ def test_unrelated_columns_are_no_sign_of_noise():
     assert not share.lack_of_steps
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_sparse_steps_are_no_sign_of_noise(seed):
+    rng = np.random.default_rng(seed)
+    sources, steps = rng.normal(size=(2, 3000, 2))
+    moved = sources + 0.3 * steps * (rng.random(sources.shape) < 0.1)
+    mixing = np.array([[1, 0.9], [0, 1]])
+    assert StepShare.of(sources @ mixing, moved @ mixing).value > 0.8
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("error")
+def test_a_curved_effect_that_hides_the_steps_is_not_taken_for_noise():
+    problem = scm_views(np.random.default_rng(22), d=3, degree=2)
+    assert StepShare.of(problem.samples, problem.second_view).lack_of_steps
+    found = jacobian_flow(problem.samples, problem.second_view, steps=200)
+    assert np.array_equal(found.adjacency, problem.adjacency)
+
+
 @pytest.mark.slow
 def test_rows_that_are_measured_twice_get_no_direction():
     rng = np.random.default_rng(100)

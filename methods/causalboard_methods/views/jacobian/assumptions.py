@@ -134,6 +134,13 @@ def _dependence_of_steps(steps: Matrix) -> str:
     )
 
 
+def have_related_steps(first: Matrix, second: Matrix) -> bool:
+    """Noise on a column enters its own source and those of its effects, and so relates them."""
+    steps = (second - first)[:DEPENDENCE_ROWS]
+    correlations = np.triu(np.corrcoef(stats.rankdata(steps, axis=0).T), 1)
+    return bool(np.abs(correlations).max() > max(STEP_CORRELATION, 3 / np.sqrt(len(steps))))
+
+
 def _lack_of_cues(first: Matrix, second: Matrix) -> str:
     """Gaussian steps leave the unmixing to the sources' own laws. Unrelated views give them too."""
     first, second = stats.zscore(first), stats.zscore(second)

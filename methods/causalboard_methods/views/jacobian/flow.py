@@ -42,9 +42,11 @@ class _Fit:
         return self.exponent < step_law.LAPLACE
 
     @property
-    def is_settled(self) -> bool:
-        """Whether it came out triangular without being made so."""
-        return self.noise < CLEAN and not (self.triangular or self.mixed or self.has_sparse_steps)
+    def explains_the_steps(self) -> bool:
+        """Under noise, no triangular unmixing has sources that are independent and step apart."""
+        if self.mixed or self.noise >= READABLE:
+            return False
+        return not assumptions.have_related_steps(self.unmixing.sources, self.unmixing.moved)
 
 
 def flow(first: Matrix, second: Matrix, steps: int | None, seed: int, in_time: bool) -> Prediction:
@@ -52,9 +54,11 @@ def flow(first: Matrix, second: Matrix, steps: int | None, seed: int, in_time: b
     # In a series, lagged effects relate the columns too, so their changes say nothing of noise.
     share = StepShare() if in_time else StepShare.of(first, second)
     of_sources, of_graph = _best_fits(first, second, steps, seed, share.is_swamped)
+    if of_graph.explains_the_steps:
+        return _answer(of_sources, of_graph)
     if share.lack_of_steps:
-        of_sources = replace(of_sources, mixed=share.lack_of_steps)
-    if share.is_swamped and not of_sources.is_settled and not of_sources.mixed:
+        of_sources = replace(of_sources, mixed=f"{of_sources.mixed} {share.lack_of_steps}".strip())
+    elif share.is_swamped and not of_sources.mixed:
         assumptions.warn(
             f"The columns' changes between the views are only {max(share.value, 0):.0%} as "
             "related as the columns, as when noise swamps the steps. So the sources may be noisy "
@@ -68,7 +72,8 @@ def _best_fits(
 ) -> tuple[_Fit, _Fit]:
     """The fit that gives the sources, and the one that gives the graph."""
     free = _free(fit_encoder(first, second, LIKELIHOOD, steps, seed), first, second, seed)
-    if free.is_settled or first.shape[1] > MOST_SEARCHED:
+    is_settled = free.noise < CLEAN and not free.mixed and not free.has_sparse_steps
+    if is_settled or first.shape[1] > MOST_SEARCHED:
         return free, free
 
     fits = [free, *(_triangular(first, second, bent, swamped, seed) for bent in (False, True))]
