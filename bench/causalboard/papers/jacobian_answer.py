@@ -1,7 +1,7 @@
 """Whether a Jacobian table was reproduced, and why, in two sentences.
 
-It was if the authors' network, trained in full, reaches their MCC in every cell, and their π where
-the table has it, and no figure of it is significantly worse. It was not if it falls short in most.
+It was if the authors' network, trained in full, reaches every figure of every cell. It was not if
+it falls short in most cells.
 """
 
 from collections import defaultdict
@@ -17,7 +17,7 @@ from causalboard.papers.jacobian import (
     batch_of,
     matrix_of,
 )
-from causalboard.papers.jacobian_lines import HEADINGS, Line, figures_compared, in_column
+from causalboard.papers.jacobian_lines import Line, figures_compared, in_column
 from causalboard.papers.verdicts import Answer, Comparison, Outcome
 from causalboard.reporting.words import plural
 from causalboard.scoring.cells import Cell
@@ -25,7 +25,6 @@ from causalboard.scoring.cells import Cell
 # With less, a shortfall would say more of the run than of the paper.
 FEWEST_PAIRS, SMALLEST_BATCH = 20_000, 1024
 
-_DECIDING = ("mcc", "pi")
 _REACHED = (Outcome.MATCH, Outcome.BETTER)
 _MOST_NAMED = 2  # shortfalls; the notes list them all
 
@@ -79,39 +78,33 @@ def _of_full_training(table: Table, lines: Sequence[Line]) -> str:
         for row, own in by_row.items()
         if (worse := verdicts.with_outcome(own, Outcome.WORSE))
     }
-    deciding = [column for column in _DECIDING if column in table.columns]
-    reached = [
-        own
-        for row, own in by_row.items()
-        if row not in shortfalls
-        and all(one.outcome in _REACHED for column in deciding for one in in_column(own, column))
-    ]
-    figures = " and ".join(HEADINGS[column] for column in deciding)
-    parts = [f"reaches their {figures} in {len(reached)} of the {len(table.rows)} cells"]
-    if unordered := sum(map(_gave_no_order, reached)):
-        parts[0] += f" (in {unordered} it gave no causal order, like some of their runs)"
+    with_mcc = {row for row, own in by_row.items() if _reaches(own, ["mcc"])}
+    with_all = {row for row, own in by_row.items() if _reaches(own, table.columns)}
+    cells = len(table.rows)
+    opening = f"trained for all {PAPER_STEPS:,} steps, the authors' network"
+    if len(with_all) == cells:
+        return f"{Answer.YES}: {opening} reaches their MCC and other figures in all {cells} cells."
+
+    parts = [f"reaches their MCC in {len(with_mcc)} of the {cells} cells"]
     if shortfalls:
         named = verdicts.listed(worse[0] for worse in shortfalls.values())
         where = named if len(shortfalls) <= _MOST_NAMED else len(shortfalls)
         parts.append(f"falls short in {where}")
-    if undecided := len(by_row) - len(reached) - len(shortfalls):
+    if undecided := len(by_row.keys() - with_mcc - shortfalls.keys()):
         parts.append(f"has too few runs to tell in {undecided}")
-    if absent := len(table.rows) - len(by_row):
+    if still_open := len(with_mcc - with_all - shortfalls.keys()):
+        rest = "orders the causes as well" if "pi" in table.columns else "reaches the other figures"
+        parts.append(f"has too few runs in {still_open} to tell whether it {rest}")
+    if absent := cells - len(by_row):
         parts.append(f"has not been trained in full in {absent}")
-
-    word = Answer.PARTLY
-    if len(reached) == len(table.rows):
-        word = Answer.YES
-    elif len(shortfalls) > len(table.rows) / 2:
-        word = Answer.NO
-    return (
-        f"{word}: trained for all {PAPER_STEPS:,} steps, the authors' network "
-        f"{verdicts.joined(parts)}."
-    )
+    word = Answer.NO if len(shortfalls) > cells / 2 else Answer.PARTLY
+    return f"{word}: {opening} {verdicts.joined(parts)}."
 
 
-def _gave_no_order(comparisons: Sequence[Comparison]) -> bool:
-    return {one.ours for one in in_column(comparisons, "pi")} == {0}
+def _reaches(comparisons: Sequence[Comparison], columns: Sequence[str]) -> bool:
+    """A column without a figure is not reached."""
+    by_column = [in_column(comparisons, column) for column in columns]
+    return all(own and all(one.outcome in _REACHED for one in own) for own in by_column)
 
 
 def _limits(table: Table, lines: Sequence[Line]) -> str:
@@ -127,7 +120,7 @@ def _limits(table: Table, lines: Sequence[Line]) -> str:
         departures.append(f"in {where} the batch is {sizes} for their {PAPER_BATCH:,}")
     if on_a_matrix := {row for row, cell in cells if matrix_of(cell)}:
         departures.append(
-            f"in {plural(len(on_a_matrix), 'cell')} the bar is their worst logged run on one of "
+            f"in {plural(len(on_a_matrix), 'cell')} the bar is their worst run on one of "
             f"their {table.matrices} weight matrices"
         )
     evidence = f"That rests on {runs} a cell, where they made up to {table.seeds}"

@@ -124,15 +124,14 @@ def measured_line(name: str, row: str, cell: Cell) -> Line:
         if not len(values):
             continue
         texts[column] = _text(column, values.mean(), values.std() if len(values) > 1 else "")
-        if matrix:
-            comparison = _against_matrix(name, row, matrix, column, values)
-        else:
-            comparison = _against_paper(name, row, column, values)
+        comparison = (
+            _against_matrix(name, row, matrix, column, values)
+            if matrix
+            else _against_paper(name, row, column, values)
+        )
         if comparison:
             comparisons.append(comparison)
             texts[column] += comparison.mark
-        elif matrix:  # none of their runs on it gave an order
-            texts[column] += verdicts.MARKS[verdicts.Outcome.TOO_FEW_RUNS]
     runs = f"{len(cell.tasks)} ({cell.failed} failed)" if cell.failed else f"{len(cell.tasks)}"
     source = _source(f"measured: {cell.method.label}", matrix)
     return Line(row, source, texts, runs, comparisons, cell)
@@ -149,26 +148,23 @@ def _against_paper(name: str, row: str, column: str, values: Vector) -> Comparis
     return Comparison(f"{row}, {HEADINGS[column]}", values.mean(), theirs, noise, column != "shd")
 
 
-def _against_matrix(
-    name: str, row: str, matrix: int, column: str, values: Vector
-) -> Comparison | None:
+def _against_matrix(name: str, row: str, matrix: int, column: str, values: Vector) -> Comparison:
     logged, runs_of = figures("recomputed"), on_matrix(row, matrix)
     held = logged.get((name, runs_of + ORDERED), {}) | logged[name, runs_of]
-    if not (figure := held.get(column)):
-        return None
+    place, ours = f"{row}, {HEADINGS[column]}", values.mean()
+    if not (figure := held.get(column)):  # none of their runs on it gave an order
+        return Comparison(place, ours, np.nan, np.inf)
     theirs = float(figure["value"])
     if column == "pi":
         runs = int(figure["runs"])
-        each = (np.arange(runs) < round(theirs * runs)).astype(float)
-        noise = 0 if _shares_differ(values, each) else np.inf
-    else:
-        each = np.array(figure["each"].split(), dtype=float)
-        noise = np.inf  # the figure of one run says nothing of its own spread
-        if len(each) > 1:
-            noise = _noise(TABLES[name], values, each.std(ddof=1), len(each))
+        orders = np.arange(runs) < round(theirs * runs)
+        is_decided = ours == theirs or _shares_differ(values, orders)
+        return Comparison(place, ours, theirs, 0 if is_decided else np.inf)
+    each = np.array(figure["each"].split(), dtype=float)
+    # The figure of one run says nothing of its own spread.
+    noise = _noise(TABLES[name], values, each.std(ddof=1), len(each)) if len(each) > 1 else np.inf
     worst = each.max() if column == "shd" else each.min()
-    place = f"{row}, {HEADINGS[column]}"
-    return Comparison(place, values.mean(), theirs, noise, column != "shd", their_worst=worst)
+    return Comparison(place, ours, theirs, noise, column != "shd", their_worst=worst)
 
 
 def _shares_differ(ours: Vector, theirs: Vector) -> bool:

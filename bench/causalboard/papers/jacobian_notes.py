@@ -75,9 +75,9 @@ def _shared_matrices(table: Table, lines: Sequence[Line]) -> list[str]:
     return [
         f"{shared} A row that names a matrix has that one of theirs, counted by rising condition "
         "number. It is compared with their logged runs on that matrix, and also matches where it "
-        "is no worse than the worst of them; π is tested by Fisher's exact test. A figure "
-        "that none of those runs has is marked as too few runs to tell. Each other measured run "
-        "draws a matrix of its own."
+        "is no worse than the worst of them. Its π matches only where it equals theirs, and "
+        "differs by Fisher's exact test. A figure that none of those runs has is marked as too few "
+        "runs to tell. Each other measured run draws a matrix of its own."
     ]
 
 

@@ -24,7 +24,7 @@ class Outcome(Enum):
     TOO_FEW_RUNS = auto()
 
 
-MARKS = {Outcome.MATCH: "", Outcome.BETTER: " †", Outcome.WORSE: " †", Outcome.TOO_FEW_RUNS: " ?"}
+_MARKS = {Outcome.MATCH: "", Outcome.BETTER: " †", Outcome.WORSE: " †", Outcome.TOO_FEW_RUNS: " ?"}
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Comparison:
 
     @property
     def mark(self) -> str:
-        return MARKS[self.outcome]
+        return _MARKS[self.outcome]
 
     def _lead_over(self, figure: float) -> float:
         return round(self.ours - figure if self.higher_is_better else figure - self.ours, 9)

@@ -19,15 +19,22 @@ from causalboard.papers import (
 from causalboard.scoring.selection import select
 
 ROWS = list(jacobian.TABLES["jacobian-1"].rows)
+PERFECT = {"acc": np.ones(1), "acc_pi": np.ones(1), "shd": np.zeros(1)}
 FULL = {"preset": "paper", "ordering": "sinkhorn", "steps": None, "batch": 1792}
 
 
 @pytest.fixture
 def table_of(monkeypatch):
     """Table 1 with one run on the authors' matrix 3 for each row that is given an MCC."""
-    monkeypatch.setattr(jacobian_lines, "measured_values", lambda _, cell: cell.values)
 
-    def make(mccs, failed=0, pi=1.0, rows=20_000, runs=1, others=(), **parameters):
+    def values(table, cell):
+        return {column: runs for column, runs in cell.values.items() if column in table.columns}
+
+    monkeypatch.setattr(jacobian_lines, "measured_values", values)
+
+    def make(
+        mccs, failed=0, pi=1.0, rows=20_000, runs=1, others=PERFECT, name="jacobian-1", **parameters
+    ):
         method = SimpleNamespace(
             name=jacobian.METHOD,
             label="full",
@@ -44,7 +51,7 @@ def table_of(monkeypatch):
                     origin="",
                     parameters=jacobian.TABLES["jacobian-1"].rows[row] | {"matrix": 3},
                 ),
-                values={"mcc": np.full(runs, value), "pi": np.full(runs, pi)} | dict(others),
+                values={"mcc": np.full(runs, value), "pi": np.full(runs, pi)} | others,
                 problems=[SimpleNamespace(rows=rows, seed=0)],
                 problem_ids={0},
                 tasks=range(runs),
@@ -52,7 +59,7 @@ def table_of(monkeypatch):
             )
             for row, value in mccs.items()
         ]
-        return jacobian_grids.grids("jacobian-1", cells)[0]
+        return jacobian_grids.grids(name, cells)[0]
 
     return make
 
@@ -61,8 +68,8 @@ def table_of(monkeypatch):
 @pytest.mark.parametrize(
     ("mccs", "word", "finding"),
     [
-        (dict.fromkeys(ROWS, 1.0), "Yes,", "reaches their MCC and π in 8 of the 8 cells."),
-        ({"linear d=8": 0.93}, "Partly", "1 of the 8 cells and has not been trained in full in 7."),
+        (dict.fromkeys(ROWS, 1.0), "Partly", "8 of the 8 cells and has too few runs in 4 to"),
+        ({"linear d=8": 0.93}, "Partly", "and has not been trained in full in 7."),
         ({"linear d=8": 0.91}, "Partly", "0 of the 8 cells, has too few runs to tell in 1 and"),
         ({"linear d=8": 0.7}, "Partly", "falls short in linear d=8, MCC (0.700 against 0.954)"),
         ({"linear d=8": 0.7, "linear d=5": 1.0}, "Partly", "1 of the 8 cells, falls short in"),
@@ -76,19 +83,29 @@ def test_the_answer_follows_the_full_trainings(table_of, mccs, word, finding):
     assert finding in first
     assert second.startswith("That rests on 1 run a cell")
     assert "the batch is 1,792 for their 6,144" in second
-    assert "the bar is their worst logged run on one of their 5 weight matrices" in second
+    assert "the bar is their worst run on one of their 5 weight matrices" in second
 
 
-@pytest.mark.parametrize(("runs", "finding"), [(1, "too few runs to tell"), (5, "falls short")])
+@pytest.mark.parametrize(("runs", "finding"), [(1, "too few runs in 6"), (5, "falls short")])
 def test_a_network_that_gives_no_order_has_not_reproduced_table_1(table_of, runs, finding):
-    first, _ = table_of(dict.fromkeys(ROWS, 1.0), pi=0.0, runs=runs).verdict
+    mccs = {row: 1.0 for row in ROWS if "d=3" not in row}
+    first, _ = table_of(mccs, pi=0.0, runs=runs, others={}).verdict
     assert first.startswith("Partly")
     assert finding in first
 
 
-def test_the_answer_owns_to_a_missing_order_that_their_runs_excuse(table_of):
-    first, _ = table_of({"linear d=10": 0.94}, pi=0.0).verdict
-    assert "in 1 of the 8 cells (in 1 it gave no causal order, like some of their runs)" in first
+@pytest.mark.parametrize(("hsic", "word"), [({"acc_hsic": np.ones(1)}, "Yes,"), ({}, "Partly")])
+def test_a_yes_needs_every_figure_of_every_cell(table_of, hsic, word):
+    others = {"acc": np.ones(1), "shd": np.zeros(1)} | hsic
+    grid = table_of(dict.fromkeys(ROWS, 1.0), others=others, name="jacobian-8")
+    assert grid.verdict[0].startswith(word)
+
+
+@pytest.mark.parametrize("pi", [0.0, 1.0])
+def test_one_run_does_not_match_a_share_of_a_third(table_of, pi):
+    grid = table_of({"linear d=10": 0.94}, pi=pi, others={})
+    (row,) = (row for row in grid.words if row[1].startswith("measured"))
+    assert f"{pi:.3f} ?" in row
 
 
 def test_a_batch_that_a_small_sample_cuts_down_is_stated(table_of):
@@ -99,6 +116,7 @@ def test_a_batch_that_a_small_sample_cuts_down_is_stated(table_of):
 def test_a_figure_that_their_runs_on_the_matrix_lack_does_not_look_like_a_match(table_of):
     grid = table_of({"nonlinear d=10": 0.94}, others={"acc_pi": np.array([0.489])})
     assert "0.489 ?" in grid.words[-1]
+    assert "too few runs to tell for 2 and has no figure for 37" in " ".join(grid.notes)
 
 
 def test_runs_that_all_failed_have_no_figure(table_of):
@@ -131,7 +149,7 @@ def test_one_run_without_an_order_refutes_no_share(table_of):
 
 
 def test_a_run_on_a_matrix_stands_under_the_authors_runs_on_it(table_of):
-    grid = table_of({"nonlinear d=10": 0.99})
+    grid = table_of({"nonlinear d=10": 0.99}, pi=0.0, others={})
     assert [row[1] for row in grid.words[-6:]] == [
         "published",
         "recomputed",
