@@ -1,10 +1,10 @@
 """A table as a page shows it: with its key, its downloads and the command that prints it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from causalboard.reporting.formats import render
+from causalboard.reporting.formats import flat, render
 from causalboard.reporting.layout import Table
 from causalboard.reporting.queries import Comparison
 from causalboard.reporting.ranked import ranked_table
@@ -54,6 +54,14 @@ class Section:
         if table.for_print:  # its columns' marks are footnotes
             key |= {table.letters[m]: m.explained for one in table.columns for m in one.marks}
         return key | table.key
+
+
+def with_its_prose(table: Table) -> Table:
+    """For download. A CSV file has no place for the answer and the notes but its first row."""
+    fields, (first, *others) = flat([table])
+    prose = {"Answer": " ".join(table.verdict), "Notes": " ".join(table.notes)}
+    records = [{**first, **prose}, *({**one, **dict.fromkeys(prose, "")} for one in others)]
+    return replace(table, fields=[*fields, *prose], records=records)
 
 
 def of_track(comparison: Comparison, name: str, folder: Path, *options: str) -> Section:

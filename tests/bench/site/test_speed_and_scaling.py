@@ -78,6 +78,8 @@ def test_the_page_opens_with_an_answer_that_its_tables_bear_out(tmp_path):
         "no (code unchanged)",
         "no",
     ]
+    assert rows[0]["Answer"] == opening
+    assert "Yes: A takes 1.20 times" in files["tables/speed.tex"]
     assert rows[0]["Now over first"] == "0.60 [0.59, 0.61]"
     assert "Slower at 3333333: “Change &lt;b&gt;3&lt;/b&gt;”" in markup
     assert re.findall(r"<h2>(.)</h2>", markup) == ["A", "B"]

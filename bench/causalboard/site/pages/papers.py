@@ -12,7 +12,7 @@ from causalboard.reporting.bibliography import reference
 from causalboard.reporting.layout import Column, Table
 from causalboard.site.commands import command
 from causalboard.site.contents import Contents
-from causalboard.site.sections import Section
+from causalboard.site.sections import Section, with_its_prose
 from causalboard.site.templating import Page
 
 _TO_MAKE = "To make it: "
@@ -62,9 +62,6 @@ def _table(table: Table, name: str, rebuild: str) -> Section:
     for first, *rest in table.words:
         group = first or group  # the table leaves out a name that is repeated
         records.append(dict(zip(header, [group, *rest], strict=True)))
-    # A CSV file has no place for prose but its cells.
-    prose = {"Answer": " ".join(table.verdict), "Notes": " ".join(table.notes)}
-    records = [records[0] | prose, *(one | dict.fromkeys(prose, "") for one in records[1:])]
     figures = [Column(title, _MEANINGS.get(title, "")) for title in header[start + 1 :]]
     shown = replace(
         table,
@@ -76,7 +73,7 @@ def _table(table: Table, name: str, rebuild: str) -> Section:
         name,
         shown,
         rebuild,
-        download=replace(table, fields=[*header, *prose], records=records),
+        download=with_its_prose(replace(table, fields=header, records=records)),
         headings={n: row[0].text for n, row in enumerate(table.rows) if start and row[0].text},
         is_folded=True,
     )

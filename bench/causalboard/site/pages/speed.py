@@ -1,7 +1,7 @@
 """Whether causalboard's own kernels and commands got slower over commits."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,7 +13,7 @@ from causalboard.site.asv_tables import asv_tables
 from causalboard.site.charts import Chart
 from causalboard.site.commands import command
 from causalboard.site.contents import Contents
-from causalboard.site.sections import Section
+from causalboard.site.sections import Section, with_its_prose
 from causalboard.site.templating import Page
 from causalboard.tracking import speed
 from causalboard.tracking.speed import Commit, History, Ratio, Verdict
@@ -63,14 +63,14 @@ def answer(histories: Sequence[History]) -> str:
     losses = {one.title: one.loss for one in histories if one.loss}
     if not losses:
         return (
-            f"No: none of the {plural(len(histories), 'part')} below has become slower by "
+            f"No: none of the {plural(len(histories), 'part')} below measures slower by "
             f"{_FLAGGED}, and a rise of {speed.CAUGHT - 1:.0%} at one commit would show. "
             f"The {span}."
         )
     is_sure = any(ratio.verdict is Verdict.SLOWER for _, ratio in losses.values())
     listed = "; ".join(f"{title} {_loss(*loss)}" for title, loss in losses.items())
     word = "Yes" if is_sure else "Perhaps"
-    return f"{word}: {listed}. No other part is slower by {_FLAGGED}, and the {span}."
+    return f"{word}: {listed}. No other part measures slower by {_FLAGGED}, and the {span}."
 
 
 def _loss(since: Commit, ratio: Ratio) -> str:
@@ -106,7 +106,8 @@ def _summary(histories: Sequence[History], folder: Path) -> Section:
         "From “Last changed” to “Reaches”, no commit changed a file whose functions the part runs.",
     ]
     table = Table("Each part, now against before", columns, rows, notes)
-    return Section("speed", table, command(folder, "report"))
+    download = with_its_prose(replace(table, verdict=[answer(histories)]))
+    return Section("speed", table, command(folder, "report"), download)
 
 
 def _loss_box(history: History) -> Box:
