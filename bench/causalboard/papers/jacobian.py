@@ -179,7 +179,8 @@ def measured_values(table: Table, cell: Cell) -> dict[str, Vector]:
         metric = "shd_normalised" if column == "shd" else column
         if column != "acc_hsic" and (found := measure(cell, metric, Rules("paper"))):
             values[column] = found.values[found.weights > 0]
-    if any("independent" in task.prediction.get("details", {}) for task in cell.tasks):
+    has_tests = any("independent" in task.prediction.get("details", {}) for task in cell.tasks)
+    if has_tests and "acc_hsic" in table.columns:
         values["acc_hsic"] = paper_graphs.hsic_accuracies(cell)
     if "pi" in table.columns:
         scores = paper_graphs.learned_order_scores(cell)

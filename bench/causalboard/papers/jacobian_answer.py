@@ -93,8 +93,8 @@ def _of_full_training(table: Table, lines: Sequence[Line]) -> str:
     if undecided := len(by_row.keys() - with_mcc - shortfalls.keys()):
         parts.append(f"has too few runs to tell in {undecided}")
     if still_open := len(with_mcc - with_all - shortfalls.keys()):
-        rest = "orders the causes as well" if "pi" in table.columns else "reaches the other figures"
-        parts.append(f"has too few runs in {still_open} to tell whether it {rest}")
+        rest = "finds the causal order as they do" if "pi" in table.columns else "reaches the rest"
+        parts.append(f"in {still_open} has too few runs to tell whether it {rest}")
     if absent := cells - len(by_row):
         parts.append(f"has not been trained in full in {absent}")
     word = Answer.NO if len(shortfalls) > cells / 2 else Answer.PARTLY

@@ -68,7 +68,7 @@ def table_of(monkeypatch):
 @pytest.mark.parametrize(
     ("mccs", "word", "finding"),
     [
-        (dict.fromkeys(ROWS, 1.0), "Partly", "8 of the 8 cells and has too few runs in 4 to"),
+        (dict.fromkeys(ROWS, 1.0), "Partly", "8 of the 8 cells and in 4 has too few runs to"),
         ({"linear d=8": 0.93}, "Partly", "and has not been trained in full in 7."),
         ({"linear d=8": 0.91}, "Partly", "0 of the 8 cells, has too few runs to tell in 1 and"),
         ({"linear d=8": 0.7}, "Partly", "falls short in linear d=8, MCC (0.700 against 0.954)"),
@@ -86,7 +86,7 @@ def test_the_answer_follows_the_full_trainings(table_of, mccs, word, finding):
     assert "the bar is their worst run on one of their 5 weight matrices" in second
 
 
-@pytest.mark.parametrize(("runs", "finding"), [(1, "too few runs in 6"), (5, "falls short")])
+@pytest.mark.parametrize(("runs", "finding"), [(1, "in 6 has too few runs"), (5, "falls short")])
 def test_a_network_that_gives_no_order_has_not_reproduced_table_1(table_of, runs, finding):
     mccs = {row: 1.0 for row in ROWS if "d=3" not in row}
     first, _ = table_of(mccs, pi=0.0, runs=runs, others={}).verdict

@@ -94,6 +94,7 @@ def test_an_exact_unmixing_scores_1_under_every_rule_of_the_paper(here):
     (cell,) = select(store.load(here / "results"))
     for table in jacobian.TABLES.values():
         values = jacobian.measured_values(table, cell)
+        assert set(values) == set(table.columns)
         for column in table.columns:
             assert values[column] == pytest.approx(np.full(2, float(column != "shd")), abs=1e-3)
 
