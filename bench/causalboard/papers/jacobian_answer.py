@@ -17,7 +17,7 @@ from causalboard.papers.jacobian import (
     batch_of,
     matrix_of,
 )
-from causalboard.papers.jacobian_lines import Line, figures_compared, in_column
+from causalboard.papers.jacobian_lines import Line, comparisons_of, figures_compared, in_column
 from causalboard.papers.verdicts import Answer, Comparison, Outcome
 from causalboard.reporting.words import plural
 from causalboard.scoring.cells import Cell
@@ -31,7 +31,7 @@ _MOST_NAMED = 2  # shortfalls; the notes list them all
 
 def answer(name: str, lines: Sequence[Line]) -> list[str]:
     table = TABLES[name]
-    recomputed = _comparisons(lines, source="recomputed")
+    recomputed = comparisons_of(lines, source="recomputed")
     logs = verdicts.of_logs(recomputed, table.size)
     if in_full := [line for line in lines if line.cell and is_trained_in_full(line.cell)]:
         limits = _limits(table, in_full)
@@ -40,7 +40,7 @@ def answer(name: str, lines: Sequence[Line]) -> list[str]:
         return [_of_full_training(table, in_full), f"{limits}."]
 
     untrained = f"their network has not been trained in full in any of the {len(table.rows)} cells"
-    short = _comparisons(lines, source=f"measured: {METHOD}[preset=mlp]")
+    short = comparisons_of(lines, source=f"measured: {METHOD}[preset=mlp]")
     if worse := verdicts.with_outcome(short, Outcome.WORSE):
         untrained += f", and a short training falls short of {plural(len(worse), 'figure')}"
     return [f"{Answer.PARTLY}: {logs}, but {untrained}.", _of_our_variant(name, lines)]
@@ -62,7 +62,7 @@ def is_trained_in_full(cell: Cell) -> bool:
 
 def _of_our_variant(name: str, lines: Sequence[Line]) -> str:
     table = TABLES[name]
-    if not (ours := _comparisons(lines, source=f"measured: {METHOD}")):
+    if not (ours := comparisons_of(lines, source=f"measured: {METHOD}")):
         return f"Nothing is measured yet with the defaults of {METHOD}."
     other = "ordering" if "pi" in table.columns else "HSIC tests"
     finding = verdicts.of_measured(ours, table.size, figures_compared(name))
@@ -125,7 +125,3 @@ def _limits(table: Table, lines: Sequence[Line]) -> str:
         )
     evidence = f"That rests on {runs} a cell, where they made up to {table.seeds}"
     return f"{evidence}; {', and '.join(departures)}" if departures else evidence
-
-
-def _comparisons(lines: Sequence[Line], source: str) -> list[Comparison]:
-    return [one for line in lines if line.source == source for one in line.comparisons]

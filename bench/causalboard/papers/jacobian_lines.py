@@ -20,6 +20,7 @@ from causalboard.papers.jacobian import (
 from causalboard.papers.reference import figures
 from causalboard.papers.verdicts import Comparison
 from causalboard.scoring.cells import Cell
+from causalboard.scoring.significance import LEVEL
 
 HEADINGS = {
     "mcc": "MCC",
@@ -30,7 +31,6 @@ HEADINGS = {
     "shd": "SHD",
 }
 OUR_RUN = "recomputed, our Sinkhorn run"
-LEVEL = 0.05
 RUNS_FOR_A_SPREAD = 10  # fewer runs may agree by luck, and are given the paper's spread at least
 
 
@@ -46,6 +46,10 @@ class Line:
 
 def _text(column: str, value: float | str, sd: float | str) -> str:
     return f"{float(value):.3f}" + (f" ± {float(sd):.3f}" if sd != "" and column != "pi" else "")
+
+
+def comparisons_of(lines: Sequence[Line], source: str) -> list[Comparison]:
+    return [one for line in lines if line.source == source for one in line.comparisons]
 
 
 def in_column(comparisons: Sequence[Comparison], column: str) -> list[Comparison]:

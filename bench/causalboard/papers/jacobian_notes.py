@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 
-from causalboard.core.records import MethodRecord
 from causalboard.papers import verdicts
 from causalboard.papers.jacobian import (
     METHOD,
@@ -12,10 +11,17 @@ from causalboard.papers.jacobian import (
     PAPER_STEPS,
     TABLES,
     Table,
+    batch_of,
     matrix_of,
     on_matrix,
 )
-from causalboard.papers.jacobian_lines import OUR_RUN, Line, figures_compared, in_column
+from causalboard.papers.jacobian_lines import (
+    OUR_RUN,
+    Line,
+    comparisons_of,
+    figures_compared,
+    in_column,
+)
 from causalboard.papers.reference import figures
 from causalboard.papers.verdicts import Comparison, Outcome
 from causalboard.scoring.cells import Cell
@@ -51,9 +57,9 @@ def notes(name: str, lines: Sequence[Line]) -> list[str]:
         "is measured, by two standard errors more. ? means too few runs to tell: ours or the "
         f"paper's leave room both for no gap and for one of over {verdicts.MARGIN}. Any other "
         "figure that has one of the paper's beside it matches.",
-        f"Recomputed: {verdicts.of_logs(_comparisons(lines, 'recomputed'), table.size)}.",
-        *verdicts.misprints(_comparisons(lines, "recomputed")),
-        *_of_our_run(_comparisons(lines, OUR_RUN)),
+        f"Recomputed: {verdicts.of_logs(comparisons_of(lines, 'recomputed'), table.size)}.",
+        *verdicts.misprints(comparisons_of(lines, "recomputed")),
+        *_of_our_run(comparisons_of(lines, OUR_RUN)),
         *(_of_method(name, own) for own in by_method.values()),
         *table.notes,
         *_shared_matrices(table, lines),
@@ -90,10 +96,6 @@ def _by_method(lines: Sequence[Line]) -> dict[str, list[Line]]:
     return by_method
 
 
-def _comparisons(lines: Sequence[Line], source: str) -> list[Comparison]:
-    return [one for line in lines if line.source == source for one in line.comparisons]
-
-
 def _of_our_run(comparisons: Sequence[Comparison]) -> list[str]:
     if not comparisons:
         return []
@@ -111,18 +113,16 @@ def _of_our_run(comparisons: Sequence[Comparison]) -> list[str]:
 def _of_method(name: str, lines: Sequence[Line]) -> str:
     table = TABLES[name]
     cells = [line.cell for line in lines if line.cell]
-    method = cells[0].method
+    smallest = min(cells, key=lambda cell: cell.problems[0].rows)
     sizes = sorted({cell.problems[0].rows for cell in cells})
     comparisons = [one for line in lines for one in line.comparisons]
-    data, noun = (
-        " or ".join(f"{rows:,}" for rows in sizes) + " paired samples",
-        figures_compared(name),
-    )
+    data = " or ".join(f"{rows:,}" for rows in sizes) + " paired samples"
+    noun = figures_compared(name)
     if matrix := matrix_of(cells[0]):
         data += f" from the authors' matrix {matrix}"
         noun = "figures as recomputed for that matrix"
     sentences = [
-        f"Measured: {method.label}, on {data}, {_departure(method, min(sizes))}.",
+        f"Measured: {smallest.method.label}, on {data}, {_departure(smallest)}.",
         f"It {verdicts.of_measured(comparisons, table.size, noun)}.",
         *verdicts.shortfalls(comparisons),
         *_leads_in_tests(comparisons),
@@ -182,7 +182,8 @@ def _left_out(comparisons: Sequence[Comparison]) -> list[str]:
     ]
 
 
-def _departure(method: MethodRecord, rows: int) -> str:
+def _departure(cell: Cell) -> str:
+    method = cell.method
     if method.origin or method.name not in (METHOD, "jacobian-flow"):
         return "is not the paper's method"
     departure = _DEPARTURES[method.parameters["preset"]] if method.name == METHOD else _FLOW
@@ -193,7 +194,7 @@ def _departure(method: MethodRecord, rows: int) -> str:
         departure += f", except that it takes {steps:,} steps"
     elif is_paper:
         departure += f", and for {PAPER_STEPS:,} steps, where some of their sweeps set fewer"
-    batch = min(method.parameters.get("batch") or PAPER_BATCH, rows)
+    batch = batch_of(cell)
     if method.parameters.get("batch") or (is_paper and batch < PAPER_BATCH):
         departure += f". Its batches hold {batch:,} pairs for their {PAPER_BATCH:,}"
         if batch < PAPER_BATCH:
