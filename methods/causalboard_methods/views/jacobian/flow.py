@@ -54,11 +54,11 @@ def flow(first: Matrix, second: Matrix, steps: int | None, seed: int, in_time: b
     # In a series, lagged effects relate the columns too, so their changes say nothing of noise.
     share = StepShare() if in_time else StepShare.of(first, second)
     of_sources, of_graph = _best_fits(first, second, steps, seed, share.is_swamped)
-    if of_graph.explains_the_steps:
+    if not share.is_swamped or of_graph.explains_the_steps:
         return _answer(of_sources, of_graph)
     if share.lack_of_steps:
         of_sources = replace(of_sources, mixed=f"{of_sources.mixed} {share.lack_of_steps}".strip())
-    elif share.is_swamped and not of_sources.mixed:
+    elif not of_sources.mixed:
         assumptions.warn(
             f"The columns' changes between the views are only {max(share.value, 0):.0%} as "
             "related as the columns, as when noise swamps the steps. So the sources may be noisy "

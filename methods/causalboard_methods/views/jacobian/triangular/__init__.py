@@ -6,6 +6,7 @@ the columns, so the DAG can be searched for, and the sources' levels count besid
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import torch
@@ -35,8 +36,18 @@ DOUBTED_SHARE_OF_COLLIDERS = 0.02
 class Triangular:
     encoder: Encoder  # source j belongs to column j
     dag: Matrix
-    unsure: Matrix  # the edges of `dag` whose reversal fits about as well
     parameters: int
+    score: PairScore
+    swamped: bool  # whether noise swamps the steps
+    rng: np.random.Generator
+
+    @cached_property
+    def unsure(self) -> Matrix:
+        """The edges whose reversal fits about as well. Only the fit that wins pays for them."""
+        unsure = _unsure(self.score, self.dag)
+        if self.swamped:
+            unsure |= _reversible(self.score, self.dag, self.dag & ~unsure, self.rng)
+        return unsure
 
 
 def fit_triangular(
@@ -58,10 +69,7 @@ def fit_triangular(
     weights = torch.from_numpy(columns.to_splines @ score.unmixing(dag))
     encoder = Encoder(columns.splines, columns.mean, weights, nn.Sequential())
     parameters = score.parameters(dag) + (curves.size - d if bent else 0)
-    unsure = _unsure(score, dag)
-    if swamped:
-        unsure |= _reversible(score, dag, dag & ~unsure, rng)
-    return Triangular(encoder, dag, unsure, parameters)
+    return Triangular(encoder, dag, parameters, score, swamped, rng)
 
 
 def _reversible(score: PairScore, dag: Matrix, edges: Matrix, rng: np.random.Generator) -> Matrix:
